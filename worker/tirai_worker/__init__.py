@@ -1,0 +1,1 @@
+"""Collectors, the store, jobs and moderation actions."""
