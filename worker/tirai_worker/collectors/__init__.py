@@ -1,0 +1,1 @@
+"""Sources of comments, behind the one interface in `base`."""

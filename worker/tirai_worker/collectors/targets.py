@@ -1,0 +1,165 @@
+"""Turns what people paste into targets. Only ids come out, so no target is ever fetched as a URL."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from tirai.errors import TiraiError
+
+Service = Literal["youtube", "x", "file"]
+
+MAX_LENGTH = 2048
+MAX_QUERY = 512
+
+_VIDEO = r"[A-Za-z0-9_-]{11}"
+_CHANNEL = r"UC[A-Za-z0-9_-]{22}"
+_NAME = r"[^\s/?#&@:\\]{1,100}"
+_QUERY = rf"\S.{{0,{MAX_QUERY - 1}}}"
+_IDS = {
+    ("youtube", "video"): _VIDEO,
+    ("youtube", "chat"): _VIDEO,
+    ("youtube", "playlist"): r"[A-Za-z0-9_-]{2,64}",
+    ("youtube", "channel"): rf"{_CHANNEL}|@{_NAME}",
+    ("youtube", "user"): _NAME,
+    ("x", "conversation"): r"[0-9]{1,19}",
+    ("x", "mentions"): r"[A-Za-z0-9_]{1,15}",
+    ("x", "search"): _QUERY,
+    ("x", "stream"): _QUERY,
+}
+_YOUTUBE_HOST = re.compile(r"((www|m|music|studio|gaming)\.)?youtube(-nocookie)?\.com")
+_X_HOST = re.compile(r"((www|m|mobile)\.)?(x|twitter|fxtwitter|vxtwitter|fixupx)\.com")
+_X_PAGES = {"home", "explore", "notifications", "messages", "settings", "i", "search", "compose"}
+_LINK = re.compile(r"https?://[^\s<>\"']+", re.IGNORECASE)
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2066\u2069"))
+
+
+class TargetError(TiraiError):
+    """The text names nothing that Tirai can read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """`str(target)` parses back to the same target."""
+
+    service: Service
+    kind: str
+    id: str
+
+    def __str__(self) -> str:
+        return self.id if self.service == "file" else f"{self.service}:{self.kind}:{self.id}"
+
+
+def parse_target(text: str, *, allow_files: bool = False) -> Target:
+    """Read a link, a handle or `service:kind:id`; with `allow_files`, also a path that exists."""
+    if len(text) > MAX_LENGTH:
+        raise TargetError(f"A target may have at most {MAX_LENGTH} characters.")
+    if allow_files and _is_file(text):
+        return Target("file", "file", text)
+    text = text.translate(_INVISIBLE).strip()
+    target = _explicit(text) or _bare(text) or _link(text)
+    if target and _is_valid(target):
+        return target
+    if target and target.kind in ("search", "stream") and len(target.id) > MAX_QUERY:
+        raise TargetError(f"An X query may have at most {MAX_QUERY} characters.")
+    files = "an existing file, " if allow_files else ""
+    raise TargetError(
+        f"{text[:100]!r} is not {files}a link to a YouTube video, playlist, channel or live chat, "
+        "an @handle, or a link to an X post, profile or search."
+    )
+
+
+def split_targets(text: str) -> list[str]:
+    """The targets in a pasted list: one a line or several links a line, less `#` remarks."""
+    found: list[str] = []
+    for line in map(str.strip, text.translate(_INVISIBLE).splitlines()):
+        if line and not line.startswith("#"):
+            links = [] if _explicit(line) else _LINK.findall(re.sub("[,;](?=http)", " ", line))
+            found += links or [line]
+    return found
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def _is_valid(target: Target) -> bool:
+    pattern = _IDS.get((target.service, target.kind))
+    printable = not re.search("[\x00-\x1f\x7f\ud800-\udfff]", target.id)
+    return bool(pattern and printable and re.fullmatch(pattern, target.id))
+
+
+def _explicit(text: str) -> Target | None:
+    match = re.fullmatch(r"(youtube|x):([a-z]+):(.*)", text, re.DOTALL)
+    if not match:
+        return None
+    kind, value = match[2], match[3].strip()
+    if match[1] == "x":
+        return Target("x", kind, value.removeprefix("@") if kind == "mentions" else value)
+    return Target("youtube", kind, value)
+
+
+def _bare(text: str) -> Target | None:
+    if re.fullmatch(_IDS["youtube", "channel"], text):
+        return Target("youtube", "channel", text)
+    return None
+
+
+def _link(text: str) -> Target | None:
+    links = _LINK.findall(text)
+    if len(links) > 1 and text != links[0]:
+        return None
+    link = (links[0] if links else f"https://{text}").rstrip(".,;)]")
+    try:
+        url = urlsplit(link.replace("&amp;", "&"))
+        host = url.hostname or ""
+    except ValueError:
+        return None
+    path = [unquote(part).translate(_INVISIBLE) for part in url.path.split("/") if part]
+    query = {name: values[0] for name, values in parse_qs(url.query).items()}
+    if host in ("youtu.be", "www.youtu.be") and path:
+        return Target("youtube", "video", path[0].partition("&")[0])
+    if _YOUTUBE_HOST.fullmatch(host):
+        return _youtube(path, query)
+    if _X_HOST.fullmatch(host):
+        return _x(path, query)
+    return None
+
+
+def _youtube(path: list[str], query: dict[str, str]) -> Target | None:
+    video = query.get("v", "").partition("?")[0]
+    match path:
+        case ["live_chat"]:
+            return Target("youtube", "chat", video)
+        case ["watch"] if video:
+            return Target("youtube", "video", video)
+        case ["playlist" | "watch"] | ["embed", "videoseries"]:
+            return Target("youtube", "playlist", query.get("list", ""))
+        case ["shorts" | "live" | "embed" | "v" | "video" | "watch", video, *_]:
+            return Target("youtube", "video", video)
+        case ["channel", channel, *_]:
+            return Target("youtube", "channel", channel)
+        case ["user", name, *_]:
+            return Target("youtube", "user", name)
+        case ["c", name, *_]:  # YouTube turned custom addresses into handles
+            return Target("youtube", "channel", f"@{name}")
+        case [handle, *_] if handle.startswith("@"):
+            return Target("youtube", "channel", handle)
+    return None
+
+
+def _x(path: list[str], query: dict[str, str]) -> Target | None:
+    match path:
+        case ["i", "web", "status", post, *_] | [_, "status" | "statuses", post, *_]:
+            return Target("x", "conversation", post)
+        case ["search"]:
+            return Target("x", "search", query.get("q", "").translate(_INVISIBLE).strip())
+        case ["hashtag", tag]:
+            return Target("x", "search", f"#{tag.strip()}")
+        case [name] | [name, "with_replies" | "media"] if name.lower() not in _X_PAGES:
+            return Target("x", "mentions", name.removeprefix("@"))
+    return None
