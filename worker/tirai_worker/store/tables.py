@@ -1,0 +1,272 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table
+
+from tirai_worker.store.columns import Id, Json, Text, Time, now
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _table(name: str, *items: Any) -> Table:
+    """A table whose ids are never used twice."""
+    key: Column[int] = Column("id", Id, primary_key=True)
+    return Table(name, metadata, key, *items, sqlite_autoincrement=True)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _count(name: str) -> Column[int]:
+    return _required(name, sa.BigInteger, default=0)
+
+
+def _created() -> Column[Any]:
+    return _required("created_at", Time, default=now)
+
+
+def _child_of(table: str, name: str, **options: Any) -> Column[int]:
+    parent = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return Column(name, Id, parent, nullable=False, **options)
+
+
+def _lease() -> list[Column[Any]]:
+    """What makes a row a piece of work: see `tirai_worker.leases`."""
+    return [
+        Column("run_at", Time),  # when it is next due; NULL while there is nothing to do
+        Column("lease", Text),
+        Column("leased_until", Time),
+        _count("attempts"),
+    ]
+
+
+def _partial(name: str, *columns: str, where: Any) -> Index:
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+
+
+TALLIES = ("comments", "flagged", "hate", "abusive", "gambling")
+
+scans = _table(
+    "scans",
+    _required("name", Text),
+    _required("state", Text),  # running, paused, done, failed, cancelled, deleting
+    _required("watch", Boolean, default=False),
+    _required("sensitivity", Text),
+    Column("model", Text),
+    Column("max_comments", sa.BigInteger),
+    _required("x_budget", Double),
+    _count("collected"),
+    *map(_count, TALLIES),
+    _count("set_aside"),
+    _count("expired"),
+    _created(),
+    Column("finished_at", Time),
+)
+
+targets = _table(
+    "targets",
+    _child_of("scans", "scan_id"),
+    _required("source", Text),  # what the user gave: a link, or a file's name
+    _required("platform", Text),
+    _required("kind", Text),
+    _required("ref", Text),
+    Column("options", Json),
+    Column("title", Text),
+    Column("owner_id", Text),  # the channel or account that the comments were left for
+    _required("state", Text),  # running, paused, done, failed, cancelled
+    Column("reason", Text),  # a code for why it is paused or failed
+    Column("message", Text),
+    Column("cursor", Json),
+    _count("collected"),
+    Column("expected", sa.BigInteger),
+    Column("caught_up_at", Time),
+    *_lease(),
+    Index("targets_of_scan", "scan_id", "state"),
+    Index("targets_due", "run_at"),
+)
+
+# Collected comments wait here for their verdicts. One transaction removes a batch and stores its
+# comments, which is why each is stored exactly once.
+batches = _table(
+    "batches",
+    _child_of("scans", "scan_id"),
+    _required("target_id", Id),
+    _required("live", Boolean),
+    _required("size", Integer),
+    _required("payload", LargeBinary),
+    _created(),
+    *_lease(),
+    Index("batches_of_scan", "scan_id"),
+)
+
+# Queries reach the partial indexes only if they have this very clause.
+IS_FLAGGED = sa.literal_column("flagged", Boolean) == sa.true()
+
+comments = Table(
+    "comments",
+    metadata,
+    Column("id", Id, primary_key=True, autoincrement=False),  # rises in collection order
+    _required("scan_id", Id),
+    _required("target_id", Id),
+    _required("platform", Text),
+    _required("kind", Text),
+    Column("external_id", Text),
+    Column("parent_id", Text),
+    Column("container_id", Text),  # the video, live chat or conversation
+    Column("text", Text),  # NULL once the platform's terms had it deleted
+    Column("author_id", Text),
+    Column("author_name", Text),
+    _required("by_owner", Boolean, default=False),
+    Column("url", Text),
+    Column("published_at", Time),
+    Column("fields", Json),  # the other columns of an uploaded row
+    _required("collected_at", Time, default=now),
+    Column("expires_at", Time),
+    _required("flagged", Boolean),
+    _required("labels", Integer),  # a bit for each of `verdicts.LABEL_BITS`
+    _required("hate", Double),
+    _required("abusive", Double),
+    _required("gambling", Double),
+    Column("hate_target", Text),
+    _required("categories", Integer, default=0),  # a bit for each of `verdicts.CATEGORY_BITS`
+    Column("hate_level", Text),
+    Column("reason", Text),  # set when something other than the model decided, such as a rule
+    _required("severity", Double),
+    Column("group_key", sa.BigInteger),  # shared by near-identical flagged comments
+    Column("error", Text),  # set on a comment that could not be judged
+    Column("decision", Text),  # NULL until reviewed
+    Column("decided_at", Time),
+    Column("moderation", Text),  # the state that the platform last confirmed
+    Index("comments_of_scan", "scan_id", "id"),
+    _partial("comments_external", "external_id", where=sa.text("external_id IS NOT NULL")),
+    _partial("comments_expiring", "scan_id", "expires_at", where=sa.text("expires_at IS NOT NULL")),
+    _partial(
+        "comments_worst",
+        *("decision", "severity", "id", "scan_id", "labels", "categories", "group_key"),
+        where=IS_FLAGGED,
+    ),
+    _partial(
+        "comments_grouped", "group_key", "decision", "severity", "id", "scan_id", where=IS_FLAGGED
+    ),
+)
+
+# Running totals, so that reports never read the comments. See `tirai_worker.totals`.
+totals = Table(
+    "totals",
+    metadata,
+    _child_of("scans", "scan_id", primary_key=True),
+    Column("dimension", Text, primary_key=True),  # hour, minute, container, category, author
+    Column("key", Text, primary_key=True),
+    Column("title", Text),
+    *map(_count, TALLIES),
+)
+
+uploads = _table(
+    "uploads",
+    Column("scan_id", Id, sa.ForeignKey("scans.id", ondelete="CASCADE")),
+    _required("name", Text),
+    _count("size"),
+    _created(),
+)
+
+upload_chunks = Table(
+    "upload_chunks",
+    metadata,
+    _child_of("uploads", "upload_id", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _required("data", LargeBinary),
+)
+
+# Outlives its scan, because the day's quota stays spent.
+usage = Table(
+    "usage",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("day", Text, primary_key=True),  # the platform's own billing day
+    Column("scan_id", Id, primary_key=True, autoincrement=False),  # 0 for use outside any scan
+    _count("units"),
+    _required("dollars", Double, default=0.0),
+)
+
+keys = _table(
+    "keys",
+    _required("name", Text),
+    _required("prefix", Text),
+    _required("digest", Text, unique=True),
+    _required("scopes", Json),
+    Column("rate_limit", Text),
+    _created(),
+    Column("last_used_at", Time),
+    Column("revoked_at", Time),
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("secret", LargeBinary),  # encrypted
+    Column("details", Json),
+    _required("updated_at", Time, default=now, onupdate=now),
+)
+
+rules = _table(
+    "rules",
+    _required("kind", Text),
+    _required("value", Text),
+    _created(),
+    sa.UniqueConstraint("kind", "value"),
+)
+
+auto_rules = _table(
+    "auto_rules",
+    Column("scan_id", Id, sa.ForeignKey("scans.id", ondelete="CASCADE")),
+    _required("label", Text),
+    _required("min_score", Double),
+    _required("action", Text),
+    _required("enabled", Boolean, default=False),
+    Column("previewed_at", Time),
+    _created(),
+)
+
+corrections = _table(
+    "corrections",
+    Column("comment_id", Id, unique=True),
+    Column("scan_id", Id),
+    Column("platform", Text),
+    Column("text", Text),
+    _required("labels", Json),
+    _required("source", Text),
+    Column("expires_at", Time),
+    _created(),
+)
+
+# Both the queue of moderation actions and their audit log, so it outlives comments and scans.
+actions = _table(
+    "actions",
+    Column("comment_id", Id),
+    Column("scan_id", Id),
+    _required("platform", Text),
+    _required("external_id", Text),
+    Column("container_id", Text),
+    Column("author_id", Text),
+    _required("action", Text),
+    Column("details", Json),
+    _required("state", Text),  # pending, sending, done, failed
+    _required("actor", Text),
+    Column("undoes", Id),
+    Column("error", Text),
+    _created(),
+    Column("finished_at", Time),
+    *_lease(),
+    Index("actions_due", "state", "run_at"),
+    Index("actions_of_comment", "external_id"),
+)
