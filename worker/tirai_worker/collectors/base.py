@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol
 
 from tirai.errors import TiraiError
 
-Platform = Literal["youtube", "youtube_chat", "x", "file"]
+Platform = Literal["youtube", "x", "file"]
 Cursor = dict[str, Any]  # JSON; empty at the start
 
 
@@ -22,9 +22,10 @@ class Comment:
     id: str
     text: str
     platform: Platform
-    source_id: str | None = None  # the video or the conversation
+    kind: Literal["comment", "chat"] = "comment"
+    container_id: str | None = None  # the video or the conversation
     parent_id: str | None = None
-    author: str | None = None
+    author_name: str | None = None
     author_id: str | None = None
     by_owner: bool = False  # written by the owner of the video or the conversation
     published_at: datetime | None = None
@@ -54,7 +55,7 @@ class Page:
     wait: float = 0  # seconds that must pass before the next read
     title: str | None = None  # of the target
     expected: int | None = None  # the service's estimate of the target's comments
-    titles: dict[str, str] = field(default_factory=dict)  # by source id
+    titles: dict[str, str] = field(default_factory=dict)  # by container id
     notices: list[Notice] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)  # ids that the service says are deleted
     swept_at: datetime | None = None  # a watch has seen every reply and edit made before this
@@ -72,7 +73,7 @@ class Collector(Protocol):
 
 
 class ServiceError(TiraiError):
-    """A failed read or action. `code` is stable, and `cost` is what was spent since the last page."""
+    """A failed read or action. `code` is stable; `cost` was spent since the last page."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)

@@ -3,18 +3,24 @@
 from urllib.parse import quote
 
 
-def source_url(platform: str, source_id: str | None) -> str | None:
+def container_url(platform: str, container_id: str | None) -> str | None:
     """The video or the conversation."""
-    if not source_id or platform == "file":
+    if not container_id:
         return None
-    if platform == "x":
-        return f"https://x.com/i/status/{quote(source_id, safe='')}"
-    return f"https://www.youtube.com/watch?v={quote(source_id, safe='')}"
+    escaped = quote(container_id, safe="")
+    return {
+        "youtube": f"https://www.youtube.com/watch?v={escaped}",
+        "x": f"https://x.com/i/status/{escaped}",
+    }.get(platform)
 
 
-def comment_url(platform: str, source_id: str | None, comment_id: str) -> str | None:
+def comment_url(
+    platform: str, kind: str, container_id: str | None, comment_id: str | None
+) -> str | None:
     """The comment itself; a chat message has no address, so it gets its video's."""
     if platform == "x":
-        return source_url(platform, comment_id)
-    url = source_url(platform, source_id)
-    return f"{url}&lc={quote(comment_id, safe='')}" if url and platform == "youtube" else url
+        return container_url(platform, comment_id)
+    url = container_url(platform, container_id)
+    if url and comment_id and kind != "chat":
+        return f"{url}&lc={quote(comment_id, safe='')}"
+    return url

@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from tirai.errors import TiraiError
-
-Service = Literal["youtube", "x", "file"]
+from tirai_worker.collectors.base import Platform
 
 MAX_LENGTH = 2048
 MAX_QUERY = 512
@@ -43,16 +41,16 @@ class TargetError(TiraiError):
 class Target:
     """`str(target)` parses back to the same target."""
 
-    service: Service
+    platform: Platform
     kind: str
-    id: str
+    ref: str
 
     def __str__(self) -> str:
-        return self.id if self.service == "file" else f"{self.service}:{self.kind}:{self.id}"
+        return self.ref if self.platform == "file" else f"{self.platform}:{self.kind}:{self.ref}"
 
 
 def parse_target(text: str, *, allow_files: bool = False) -> Target:
-    """Read a link, a handle or `service:kind:id`; with `allow_files`, also a path that exists."""
+    """Read a link, a handle or `platform:kind:ref`; with `allow_files`, also a path that exists."""
     if len(text) > MAX_LENGTH:
         raise TargetError(f"A target may have at most {MAX_LENGTH} characters.")
     if allow_files and _is_file(text):
@@ -61,7 +59,7 @@ def parse_target(text: str, *, allow_files: bool = False) -> Target:
     target = _explicit(text) or _bare(text) or _link(text)
     if target and _is_valid(target):
         return target
-    if target and target.kind in ("search", "stream") and len(target.id) > MAX_QUERY:
+    if target and target.kind in ("search", "stream") and len(target.ref) > MAX_QUERY:
         raise TargetError(f"An X query may have at most {MAX_QUERY} characters.")
     files = "an existing file, " if allow_files else ""
     raise TargetError(
@@ -88,9 +86,9 @@ def _is_file(text: str) -> bool:
 
 
 def _is_valid(target: Target) -> bool:
-    pattern = _IDS.get((target.service, target.kind))
-    printable = not re.search("[\x00-\x1f\x7f\ud800-\udfff]", target.id)
-    return bool(pattern and printable and re.fullmatch(pattern, target.id))
+    pattern = _IDS.get((target.platform, target.kind))
+    printable = not re.search("[\x00-\x1f\x7f\ud800-\udfff]", target.ref)
+    return bool(pattern and printable and re.fullmatch(pattern, target.ref))
 
 
 def _explicit(text: str) -> Target | None:
