@@ -49,6 +49,9 @@ class Settings(BaseSettings):
         default=5.0, gt=0, description="US dollars that a scan, or a watch each day, may cost."
     )
 
+    rate_limit: int = Field(
+        default=6000, ge=0, description="Requests a minute for each API key; 0 for no limit."
+    )
     max_upload_mb: int = Field(default=200, gt=0, description="The largest upload over HTTP.")
     lease_seconds: float = Field(
         default=20.0, ge=1, description="How long a silent worker keeps its job."

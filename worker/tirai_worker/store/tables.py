@@ -200,12 +200,12 @@ usage = Table(
 keys = _table(
     "keys",
     _required("name", Text),
-    _required("prefix", Text),
+    _required("prefix", Text),  # the key's first characters, to tell it from the others
     _required("digest", Text, unique=True),
-    _required("scopes", Json),
-    Column("rate_limit", Text),
+    _required("scope", Text),
+    Column("seed", Text),  # with the secret key, gives the owner's token again
+    Column("rate_limit", Integer),  # requests a minute; NULL for the setting's
     _created(),
-    Column("last_used_at", Time),
     Column("revoked_at", Time),
 )
 
