@@ -1,6 +1,10 @@
 """Every setting, read from `TIRAI_*` environment variables."""
 
+import os
+import secrets
+from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
@@ -87,6 +91,19 @@ class Settings(BaseSettings):
                 f"Cannot create the data folder {self.home}: {error.strerror}. Set TIRAI_HOME."
             ) from None
         return self.home
+
+    def read_secret_key(self) -> str:
+        """TIRAI_SECRET_KEY, or else the one in the data folder, which is made at first use."""
+        if self.secret_key:
+            return self.secret_key.get_secret_value()
+        path = self.make_home() / "secret.key"
+        if not path.exists():
+            with NamedTemporaryFile("w", dir=self.home) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(32))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)  # of processes that start together, the first wins
+        return path.read_text().strip()
 
 
 def load_settings(**overrides: Any) -> Settings:
