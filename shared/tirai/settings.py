@@ -2,9 +2,9 @@
 
 import os
 import secrets
+import tempfile
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
@@ -92,17 +92,18 @@ class Settings(BaseSettings):
             ) from None
         return self.home
 
-    def read_secret_key(self) -> str:
-        """TIRAI_SECRET_KEY, or else the one in the data folder, which is made at first use."""
+    def get_secret_key(self) -> str:
+        """`secret_key`, or else the one in the data folder, which the first caller makes."""
         if self.secret_key:
             return self.secret_key.get_secret_value()
         path = self.make_home() / "secret.key"
         if not path.exists():
-            with NamedTemporaryFile("w", dir=self.home) as draft, suppress(FileExistsError):
+            with tempfile.NamedTemporaryFile("w", dir=self.home) as draft:
                 draft.write(secrets.token_urlsafe(32))
                 draft.flush()
                 os.fsync(draft.fileno())
-                os.link(draft.name, path)  # of processes that start together, the first wins
+                with suppress(FileExistsError):  # another process was first
+                    os.link(draft.name, path)
         return path.read_text().strip()
 
 
