@@ -44,6 +44,9 @@ class Settings(BaseSettings):
 
     youtube_api_key: SecretStr | None = Field(default=None, description="Reads YouTube comments.")
     youtube_api_url: str | None = Field(default=None, description="Replaces YouTube's origin.")
+    youtube_oauth_url: str | None = Field(
+        default=None, description="Replaces the origin of Google's token service."
+    )
     youtube_daily_quota: int = Field(
         default=10_000, gt=0, description="The units that the Google Cloud project has each day."
     )
