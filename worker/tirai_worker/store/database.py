@@ -1,8 +1,12 @@
 """Opening the database, and its transactions."""
 
+import secrets
+import shutil
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +14,38 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from tirai.errors import TiraiError
-from tirai.settings import Settings, load_settings
-from tirai_worker.store.tables import metadata
+from tirai.settings import MEGABYTE, Settings, load_settings
+from tirai_worker.store import tables as t
 
+DISK_FULL = "The database cannot be written: its disk is full or failing. Free some space."
+
+_LOCK_SECONDS = 60
 _SQLITE_PRAGMAS = (
-    "secure_delete = FAST",
     "journal_mode = WAL",
     "synchronous = NORMAL",
     "foreign_keys = ON",
+    "secure_delete = ON",
     "cache_size = -32000",
     "wal_autocheckpoint = 8000",
+    f"journal_size_limit = {64 * MEGABYTE}",
 )
+_POSTGRESQL_OPTIONS = {
+    # A connection that the network dropped silently fails within half a minute.
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+_FULL_CODES = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"}
 
 
 class StoreError(TiraiError):
-    """The database is full or out of reach. Nothing of the transaction was kept."""
+    """The database is full, damaged or out of reach."""
+
+
+class StoreFull(StoreError):
+    """The transaction did not fit on the disk, and nothing of it was kept."""
 
 
 class Store:
@@ -34,6 +55,7 @@ class Store:
         self.settings = settings
         self.engine = _engine(settings)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._writer = threading.RLock()
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -44,49 +66,94 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction. SQLite has one writer, so never nest these or call out from one."""
-        with self._explained(), self.engine.begin() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if not self.is_sqlite:
+            with self._explained(), self.engine.begin() as connection:
+                yield connection
+            return
+        # SQLite waits for its lock by sleeping; threads of one process can simply take turns.
+        with self._writer, self._explained(), self.engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
 
+    @cached_property
+    def name(self) -> str:
+        """The same for every process that uses this database."""
+        with self.read() as db:
+            return db.execute(sa.select(t.installation.c.name)).scalar_one()
+
+    def is_full(self) -> bool:
+        """Whether SQLite's disk is too full for another batch."""
+        path = self.engine.url.database or ""
+        return self.is_sqlite and shutil.disk_usage(Path(path).parent).free < 4 * MEGABYTE
+
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        driver = self.engine.dialect.loaded_dbapi
         try:
             yield
-        except (sa.exc.OperationalError, self.engine.dialect.loaded_dbapi.OperationalError) as e:
-            cause = str(getattr(e, "orig", e)).partition("\n")[0]
-            raise StoreError(f"The database cannot be used: {cause}") from None
+        except (sa.exc.DBAPIError, driver.Error) as error:
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+            if code in _FULL_CODES:
+                raise StoreFull(DISK_FULL) from None
+            if isinstance(cause, driver.OperationalError) or type(cause) is driver.DatabaseError:
+                first_line = str(cause).partition("\n")[0]
+                raise StoreError(f"The database cannot be used: {first_line}") from None
+            raise
 
 
 def open_store(settings: Settings | None = None) -> Store:
     """The store, created or migrated as needed."""
     store = Store(settings or load_settings())
-    with store.write() as connection:
-        metadata.create_all(connection)
+    with store.write() as db:
+        if not store.is_sqlite:
+            db.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tirai'))")
+        t.metadata.create_all(db)
+        if not db.scalar(sa.select(t.installation.c.name)):
+            db.execute(t.installation.insert().values(name=secrets.token_hex(4)))
     return store
 
 
 def _engine(settings: Settings) -> sa.Engine:
-    if settings.database_url is None:
-        url = sa.URL.create("sqlite", database=str(settings.make_home() / "tirai.db"))
-    else:
-        url = sa.make_url(settings.database_url)
-    options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 40}
-    if url.get_backend_name() != "sqlite":
-        return sa.create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options
-        )
-    Path(url.database or "").touch(mode=0o600)
-    engine = sa.create_engine(url, connect_args={"timeout": 60, "isolation_level": None}, **options)
+    url = _url(settings)
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 30}
+    if url.drivername != "sqlite":
+        defaults = {key: v for key, v in _POSTGRESQL_OPTIONS.items() if key not in url.query}
+        return sa.create_engine(url, pool_pre_ping=True, connect_args=defaults, **options)
+    path = Path(url.database or "")
+    try:
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"Cannot create the database {path}: {error.strerror}.") from None
+    arguments = {"timeout": _LOCK_SECONDS, "isolation_level": None}
+    engine = sa.create_engine(url, connect_args=arguments, pool_use_lifo=True, **options)
     sa.event.listen(engine, "connect", _tune_sqlite)
     return engine
+
+
+def _url(settings: Settings) -> sa.URL:
+    if settings.database_url is None:
+        return sa.URL.create("sqlite", database=str(settings.make_home() / "tirai.db"))
+    try:
+        url = sa.make_url(settings.database_url)
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("unknown")
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise TiraiError(
+        "TIRAI_DATABASE_URL must look like postgresql://user:password@host/database "
+        "or sqlite:///path/to/tirai.db."
+    )
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -55,10 +55,14 @@ def _partial(name: str, *columns: str, where: Any) -> Index:
 
 TALLIES = ("comments", "flagged", "hate", "abusive", "gambling")
 
+# One random name, which keeps installations that share a Redis apart.
+installation = Table("installation", metadata, Column("name", Text, primary_key=True))
+
 scans = _table(
     "scans",
     _required("name", Text),
     _required("state", Text),  # running, paused, done, failed, cancelled, deleting
+    _required("stopped", Boolean, default=False),  # by the owner, so only the owner restarts it
     _required("watch", Boolean, default=False),
     _required("sensitivity", Text),
     Column("model", Text),
@@ -81,10 +85,12 @@ targets = _table(
     _required("ref", Text),
     Column("options", Json),
     Column("title", Text),
-    Column("owner_id", Text),  # the channel or account that the comments were left for
+    _required("live", Boolean, default=False),  # goes ahead of bulk work
     _required("state", Text),  # running, paused, done, failed, cancelled
     Column("reason", Text),  # a code for why it is paused or failed
     Column("message", Text),
+    Column("resume_at", Time),
+    Column("notices", Json),
     Column("cursor", Json),
     _count("collected"),
     Column("expected", sa.BigInteger),
@@ -167,7 +173,9 @@ totals = Table(
     Column("dimension", Text, primary_key=True),  # hour, minute, container, category, author
     Column("key", Text, primary_key=True),
     Column("title", Text),
+    Column("expires_at", Time),  # of an author's name
     *map(_count, TALLIES),
+    _partial("totals_expiring", "expires_at", where=sa.text("expires_at IS NOT NULL")),
 )
 
 uploads = _table(
@@ -222,6 +230,8 @@ rules = _table(
     "rules",
     _required("kind", Text),
     _required("value", Text),
+    _required("removed", Boolean, default=False),
+    Column("applied_to", sa.BigInteger),  # how far stored comments have been judged again
     _created(),
     sa.UniqueConstraint("kind", "value"),
 )

@@ -22,10 +22,12 @@ def from_bits(value: int, bits: dict[str, int]) -> list[str]:
 
 
 def severity(verdict: Verdict) -> float:
-    """Orders the review queue: hate by level, then abuse, then gambling, each by its score."""
+    """Orders the review queue: hate by level, then abuse, gambling and blocked words."""
+    if not verdict.flagged:
+        return 0.0
     level = _LEVEL_WEIGHTS[verdict.detail["level"]] if verdict.detail else 0.0
     known = (label for label in verdict.labels if label in _LABEL_WEIGHTS)
-    return level + max((_LABEL_WEIGHTS[n] + verdict.scores[n] for n in known), default=0.0)
+    return level + max((_LABEL_WEIGHTS[n] + verdict.scores[n] for n in known), default=1.0)
 
 
 def verdict_of(row: Any) -> Verdict:
