@@ -1,0 +1,108 @@
+"""Comments to rows of a table of word vectors, with a cache of the chunks seen."""
+
+from collections.abc import Sequence
+from struct import Struct
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tirai.bundle import Bundle
+from tirai.subwords import ngram_buckets
+from tirai.text import Folder
+from tirai.words import Lexicon
+
+CACHED_CHUNKS = 300_000
+CACHED_UNSEEN_WORDS = 100_000
+LONGEST_CACHED_CHUNK = 64
+WORDS_A_STEP = 1024
+
+_pack = Struct("=i").pack
+
+
+class Encoded(NamedTuple):
+    """`table[rows]` holds the vector of every token, comment after comment."""
+
+    table: NDArray[np.float32]
+    rows: NDArray[np.int32]
+    lengths: NDArray[np.intp]
+
+
+class _Rows(dict[str, bytes]):
+    """Token -> packed row. An unseen token takes the next free row."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.index = lexicon.index
+        self.unseen: list[str] = []
+
+    def __missing__(self, token: str) -> bytes:
+        row = self.index.get(token)
+        if row is None:
+            row = len(self.index) + len(self.unseen)
+            self.unseen.append(token)
+        packed = self[token] = _pack(row)
+        return packed
+
+
+class _Chunks(dict[str, bytes]):
+    """Chunk -> the packed rows of its tokens."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.tokens = lexicon.tokens
+        self.rows = _Rows(lexicon)
+
+    def __missing__(self, chunk: str) -> bytes:
+        packed = b"".join(map(self.rows.__getitem__, self.tokens(chunk)))
+        if len(chunk) <= LONGEST_CACHED_CHUNK:
+            self[chunk] = packed
+        return packed
+
+
+class Encoder:
+    """Safe to share between threads: a row of a table that was handed out never changes."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        tables = bundle.manifest["text"]
+        self.folder = Folder(tables["fold"], tables["patterns"])
+        self.lexicon = Lexicon(tables)
+        self._bundle = bundle
+        self._known = len(tables["vocabulary"])
+        self._lock = Lock()
+        self._reset()
+
+    def tokens(self, text: str) -> list[str]:
+        """What the network reads for `text`."""
+        return [token for chunk in self.folder.chunks(text) for token in self.lexicon.tokens(chunk)]
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        with self._lock:
+            if len(self._chunks) > CACHED_CHUNKS or self._filled > CACHED_UNSEEN_WORDS:
+                self._reset()
+            lookup, chunks, join = self._chunks.__getitem__, self.folder.chunks, b"".join
+            packed = [join(map(lookup, chunks(text))) for text in texts]
+            self._add_unseen_words()
+            table = self._table
+        lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // 4
+        return Encoded(table, np.frombuffer(join(packed), np.int32), lengths)
+
+    def _reset(self) -> None:
+        vectors, scales, known = self._bundle.vectors, self._bundle.scales, self._known
+        self._chunks = _Chunks(self.lexicon)
+        self._filled = 0
+        self._table = np.empty((known + CACHED_UNSEEN_WORDS, vectors.shape[1]), np.float32)
+        np.multiply(vectors[:known], scales[:known], out=self._table[:known])
+
+    def _add_unseen_words(self) -> None:
+        """An unseen word's vector is the mean of its n-grams' vectors."""
+        unseen, bundle = self._chunks.rows.unseen, self._bundle
+        if (missing := self._known + len(unseen) - len(self._table)) > 0:
+            self._table = np.pad(self._table, ((0, missing), (0, 0)))
+        while words := unseen[self._filled : self._filled + WORDS_A_STEP]:
+            buckets, counts = ngram_buckets(words, bundle.manifest["buckets"])
+            rows = buckets + self._known
+            grams = bundle.vectors.take(rows, axis=0) * bundle.scales.take(rows, axis=0)
+            sums = np.add.reduceat(grams, counts.cumsum() - counts)
+            first = self._known + self._filled
+            self._table[first : first + len(words)] = sums / counts[:, None].astype(np.float32)
+            self._filled += len(words)
