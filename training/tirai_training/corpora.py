@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 from tirai.errors import TiraiError
+from tirai.settings import load_settings
 
 ORIGIN = "https://raw.githubusercontent.com"
 SOURCES = Path(__file__).with_name("sources.csv")
@@ -29,11 +29,8 @@ _LAYOUTS: dict[str, dict[str, Any]] = {
 
 def folder() -> Path:
     """TIRAI_CORPORA, or else `corpora` in the data folder."""
-    if named := os.environ.get("TIRAI_CORPORA"):
-        return Path(named).expanduser()
-    from tirai.settings import Settings
-
-    return Settings().home / "corpora"
+    settings = load_settings()
+    return settings.corpora or settings.home / "corpora"
 
 
 def path(file: str) -> Path:

@@ -1,0 +1,110 @@
+"""Fresh noised copies of the training texts, so that no name, spelling or position carries a label."""
+
+import random
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from tirai.verdict import LABELS
+from tirai.words import STYLED, TAG
+from tirai_training import written
+from tirai_training.disguises import DISGUISES
+from tirai_training.examples import Example, label_array
+from tirai_training.fitting import Epoch
+
+# The other disguises leave the tokens as they were.
+_LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced", "no vowels", "asterisks")]
+_LONGEST_PADDED = 30
+
+
+class Augmenter:
+    """`respellings` maps a word to other spellings of it, formal and slang."""
+
+    def __init__(
+        self,
+        tokens: Callable[[str], list[str]],
+        examples: Sequence[Example],
+        respellings: Mapping[str, Sequence[str]],
+    ) -> None:
+        self._tokens, self._respellings = tokens, respellings
+        self._harmless = [
+            example.text
+            for example in examples
+            if all(example.labels.get(label, 1) < 0.03 for label in LABELS)
+            and example.source != "written"
+            and len(example.text) < 150
+        ]
+        self._peers = {
+            word: words for words in map(str.split, written.names("peers")) for word in words
+        }
+
+    def draw(self, examples: Sequence[Example], rng: random.Random) -> Epoch:
+        """A weight under 1 is the chance of being drawn; a weight over 1, a number of copies."""
+        drawn = [
+            written.filled(example, rng) if example.source == "written" else example
+            for example in examples
+            for _ in range(int(example.weight + rng.random()))
+        ]
+        sentences = [self._noised(example, rng) for example in drawn]
+        return Epoch(sentences, label_array(drawn), np.ones(len(drawn), np.float32))
+
+    def _noised(self, example: Example, rng: random.Random) -> list[str]:
+        text, advert = example.text, example.labels.get("gambling", 0) > 0.5
+        if example.source == "written" and advert and rng.random() < 0.5:
+            text = re.sub(r"\w*[a-z]\d\w*", lambda match: DISGUISES["bold"](match[0]), text)
+        if rng.random() < 0.12 and not advert:
+            disguise, share = rng.choice(_LOSSY), rng.choice((0.2, 1))
+            text = " ".join(disguise(w) if rng.random() < share else w for w in text.split())
+        tokens = self._tokens(text)
+        if advert and rng.random() < 0.6:
+            tokens = self._rebranded(tokens, rng)
+        if rng.random() < 0.5:
+            tokens = self._swapped(tokens, self._peers, 1, rng)
+        if rng.random() < 0.3:
+            tokens = self._swapped(tokens, self._respellings, 0.4, rng)
+        if tokens and rng.random() < 0.1:
+            tokens = _mistyped(tokens, rng)
+        if rng.random() < 0.04:
+            name = rng.choice(written.names(rng.choice(("produk", "produk", "nama", "foreign"))))
+            at = rng.randint(0, len(tokens))
+            tokens = tokens[:at] + self._tokens(name) + tokens[at:]
+        chance = 0.3 if example.source == "written" else 0.1
+        while self._harmless and len(tokens) < _LONGEST_PADDED and rng.random() < chance:
+            other, chance = self._tokens(rng.choice(self._harmless)), 0.4
+            tokens = tokens + other if rng.random() < 0.5 else other + tokens
+        return tokens
+
+    def _swapped(
+        self,
+        tokens: list[str],
+        others: Mapping[str, Sequence[str]],
+        share: float,
+        rng: random.Random,
+    ) -> list[str]:
+        return [
+            rng.choice(others[token]) if token in others and rng.random() < share else token
+            for token in tokens
+        ]
+
+    def _rebranded(self, tokens: list[str], rng: random.Random) -> list[str]:
+        """Put an invented brand in place of the first `word` + `number`."""
+        for end, token in enumerate(tokens):
+            if end and token.startswith(TAG):
+                styled = end > 1 and tokens[end - 2] == STYLED
+                brand = written.brand(rng)
+                if rng.random() < 0.7:
+                    brand = DISGUISES["bold"](brand)
+                return tokens[: end - 1 - styled] + self._tokens(brand) + tokens[end + 1 :]
+        return tokens
+
+
+def _mistyped(tokens: list[str], rng: random.Random) -> list[str]:
+    """One long word loses, doubles or swaps a letter."""
+    at = rng.randrange(len(tokens))
+    word = tokens[at]
+    if len(word) < 6 or not word.isalpha():
+        return tokens
+    cut = rng.randrange(2, len(word) - 1)
+    middle = rng.choice((word[cut], word[cut + 1] + word[cut], word[cut] + word[cut : cut + 2]))
+    return [*tokens[:at], word[:cut] + middle + word[cut + 2 :], *tokens[at + 1 :]]

@@ -1,0 +1,118 @@
+"""The training loop of the BiLSTM."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from tirai.verdict import HEADS, LABELS
+from tirai_training.network import Batch, Network
+
+log = logging.getLogger(__name__)
+
+LONGEST = 96  # tokens of one training text
+HEAD_WEIGHTS = [1.0 if head in LABELS else 0.15 for head in HEADS]
+
+
+class Epoch(NamedTuple):
+    """Tokens, targets (NaN where unknown) and a weight for each text."""
+
+    sentences: list[list[str]]
+    targets: NDArray[np.float32]
+    weights: NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 10
+    batch: int = 128
+    rate: float = 4e-3
+    table_rate: float = 0.3
+    dropout: float = 0.2
+    adversarial: float = 0.0  # length of the worst-case nudge to a text's vectors
+
+
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def masked_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+    """Cross-entropy over the heads whose target is known."""
+    known = ~targets.isnan()
+    losses = functional.binary_cross_entropy_with_logits(
+        logits, targets.nan_to_num(), logits.new_tensor(HEAD_WEIGHTS), reduction="none"
+    )
+    return ((losses * known).sum(1) * weights).mean()
+
+
+def batches(lengths: Sequence[int], size: int, rng: random.Random) -> list[list[int]]:
+    """Shuffled batches of texts of roughly one length. Empty texts are left out."""
+    order = sorted(
+        (row for row, length in enumerate(lengths) if length),
+        key=lambda row: lengths[row] * rng.uniform(0.8, 1.25),
+    )
+    groups = [order[start : start + size] for start in range(0, len(order), size)]
+    rng.shuffle(groups)
+    return groups
+
+
+def fit(
+    network: Network, draw: Callable[[random.Random], Epoch], schedule: Schedule, seed: int = 0
+) -> None:
+    """Train on a fresh `draw` each epoch, with a rate that falls to zero."""
+    rng, where = random.Random(seed), device()
+    torch.manual_seed(seed)
+    network.to(where)
+    network.table = network.table.to(where)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    squares = torch.full((len(network.table),), 1e-7, device=where)
+    for epoch in range(schedule.epochs):
+        sentences, targets, weights = draw(rng)
+        numbered = network.bags.number([sentence[:LONGEST] for sentence in sentences])
+        groups = batches(list(map(len, numbered)), schedule.batch, rng)
+        total = torch.zeros((), device=where)
+        for step, group in enumerate(groups):
+            progress = (epoch + (step + 1) / len(groups)) / schedule.epochs
+            pace = min(progress * 30, 1.5 * (1 - progress), 1.0)
+            batch = network.bags.batch([numbered[row] for row in group], where)
+            wanted = [torch.from_numpy(each[group]).to(where) for each in (targets, weights)]
+            distinct = network.embed(batch).requires_grad_()
+            optimiser.zero_grad()
+            total += _backward(network, distinct, batch, wanted, schedule)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.param_groups[0]["lr"] = schedule.rate * pace
+            optimiser.step()
+            assert distinct.grad is not None
+            _adagrad(network.table, squares, batch, distinct.grad, schedule.table_rate * pace)
+        log.info("Epoch %d of %d: loss %.4f", epoch + 1, schedule.epochs, total / len(groups))
+
+
+def _backward(
+    network: Network, distinct: Tensor, batch: Batch, wanted: list[Tensor], schedule: Schedule
+) -> Tensor:
+    vectors = functional.embedding(batch.tokens, distinct)
+    keep = functional.dropout(torch.ones_like(vectors[:, :1]), schedule.dropout)
+    nudge = torch.zeros_like(vectors, requires_grad=bool(schedule.adversarial))
+    loss = masked_loss(network((vectors + nudge) * keep, batch.lengths, schedule.dropout), *wanted)
+    loss.backward(retain_graph=bool(schedule.adversarial))
+    if nudge.grad is not None:
+        worst = functional.normalize(nudge.grad, dim=(1, 2)) * schedule.adversarial
+        logits = network((vectors + worst) * keep, batch.lengths, schedule.dropout)
+        masked_loss(logits, *wanted).backward()
+    return loss.detach()
+
+
+def _adagrad(table: Tensor, squares: Tensor, batch: Batch, gradient: Tensor, rate: float) -> None:
+    """Adagrad with one accumulator a row, touching only the batch's rows."""
+    sizes = torch.diff(batch.offsets, append=batch.offsets.new_tensor([len(batch.rows)]))
+    owner = torch.repeat_interleave(sizes, output_size=len(batch.rows))
+    squares.index_add_(0, batch.rows, gradient.square().mean(1)[owner] * batch.weights.square())
+    steps = -rate * batch.weights * squares[batch.rows].rsqrt()
+    table.index_add_(0, batch.rows, gradient.index_select(0, owner).mul_(steps[:, None]))

@@ -1,0 +1,77 @@
+"""The training mix and the development sets, with everything held out kept out of both."""
+
+import json
+import random
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from tirai_training import sources, written
+from tirai_training.examples import KINDS, Example, digest, fingerprint, in_share
+
+LABELLED = Path(__file__).with_name("labelled")
+COMMENT_SOURCES = ("yt-", "judol-")
+DEVELOPMENT_SHARE = 0.04  # of the YouTube comments, and of the written sentences
+
+
+@dataclass
+class Mix:
+    train: list[Example]
+    tweets: list[Example]  # dev0
+    comments: list[Example]  # a random sample of YouTube comments: abuse at its real share
+    sentences: list[Example]  # model-written
+
+
+@cache
+def model_labels() -> dict[str, str]:
+    """Digest of a corpus text -> its kind, model-labelled."""
+    return {
+        name: kind
+        for path in sorted(LABELLED.glob("*.txt"))
+        for kind, line in written.sections(path)
+        for name in line.split()
+    }
+
+
+def relabelled(example: Example) -> Example:
+    """Add our label for a text, if it has one. Ibrohim & Budi's labels stand; others give way."""
+    kind = model_labels().get(digest(example.text))
+    if kind is None:
+        return example
+    ours, theirs = KINDS[kind], dict(example.labels)
+    if example.source in ("ibrohim2019", "dev0"):
+        return replace(example, labels=ours | theirs)
+    return replace(example, labels=theirs | ours)
+
+
+def held_out_fingerprints() -> set[str]:
+    """Of test0, the two held-out corpora, and the sentences kept for evaluation."""
+    names = ("test0", "judol-ayudash", "pratiwi2018-instagram")
+    texts = [example.text for name in names for example in sources.read(name)]
+    texts += [text for path in written.HELD_OUT.glob("*.txt") for _, text in written.sections(path)]
+    with (written.HELD_OUT / "cases.jsonl").open(encoding="utf-8") as lines:
+        texts += [json.loads(line)["text"] for line in lines]
+    return set(map(fingerprint, texts))
+
+
+def build() -> Mix:
+    barred = held_out_fingerprints()
+    tweets = [each for each in sources.read("dev0") if fingerprint(each.text) not in barred]
+    barred |= {fingerprint(each.text) for each in tweets}
+    mix, rng = Mix([], tweets, [], []), random.Random(0)
+    for example in written.examples():
+        if fingerprint(example.text) in barred:
+            continue
+        if in_share(example.text, DEVELOPMENT_SHARE):
+            mix.sentences += [written.filled(example, rng) for _ in range(2)]
+        else:
+            mix.train.append(example)
+    seen = {""}
+    for name in sources.TRAINING:
+        for example in map(relabelled, sources.read(name)):
+            if example.text in seen or fingerprint(example.text) in barred:
+                continue
+            seen.add(example.text)
+            sampled = name.startswith(COMMENT_SOURCES) and in_share(example.text, DEVELOPMENT_SHARE)
+            (mix.comments if sampled else mix.train).append(example)
+    return mix

@@ -1,0 +1,163 @@
+"""Builds the tables of text preparation, from Unicode, anyascii and word counts."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from anyascii import anyascii
+
+from tirai.text import Folder
+from tirai.words import NUMBER, STYLED, TAG, TextTables
+
+# Each pattern means the same in Python and in JavaScript with the `u` flag.
+PATTERNS = {
+    "reversed": "\u202e([^\u202c\n]*)",
+    "spaced": r" (?<=[^a-zA-Z0-9*'][a-zA-Z0-9] )[a-zA-Z0-9](?: [a-zA-Z0-9])*(?![a-zA-Z0-9*])",
+    "mention": r"^@+[a-zA-Z0-9_.-]{1,40}",
+    "ignored": (
+        r"https?://(?:(?:www\.)?(?:t\.co|youtu\.be|youtube\.com)/[!-~]*|www\.)?"
+        r"|</?(?:br|b|i|a)>|<a$|href=|&(?:amp;)*(?:amp|quot|lt|gt|#39);"
+    ),
+    "stretch": r"(([a-zA-Z])\2\2)\2+",
+    "token": (
+        r"([a-zA-Z0-9](?:[._/|~+,-][a-zA-Z0-9])+(?![a-zA-Z0-9*]))"
+        r"|((?:[a-zA-Z0-9*@$]|!(?=[a-z])){1,32})"
+        r"|([?!]|[^ -~])"
+    ),
+    "figure": r"^[0-9]+(?:d|k|rb|jt|m|x|gb|mb|kg|km|cm|an|th|p|w|cc)$|(?:[25-9][0-9]|[0-9][25-9])$",
+    "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|[0-9]{2,}$|4d$)",
+    "piece": r"[a-z0134]+",
+    "repeat": r"([a-z])(?=\1)",
+}
+_VOWELS = {"4": "a", "3": "e", "1": "i", "0": "o", "@": "a", "$": "s", "!": "i"}
+_CONSONANTS = {"5": "s", "6": "g", "7": "t", "8": "b", "9": "g"}
+LEET = [_VOWELS | _CONSONANTS, _VOWELS | _CONSONANTS | {"1": "l"}]
+
+# Letters of other scripts, by the Latin letter that they look like, not the one they sound like.
+_LOOK_ALIKES = {
+    "A": "АаΑαΛДдᎪᗩꓮ卂",
+    "B": "ВвЬьБΒβᏴᗷꓐ฿乃",
+    "C": "СсϹϲᏟᑕꓚ匚",
+    "D": "ԁԀᎠᗪꓓ",
+    "E": "ЕеЁёЄєΕεΣᎬꓰ€乇",
+    "F": "Ϝғᖴꓝ",
+    "G": "ԌԍᏀꓖ",
+    "H": "НнҺһΗᎻᕼꓧ卄",
+    "I": "ІіЇїӀΙιᎥꓲ",
+    "J": "ЈјϳᎫᒍꓙ",
+    "K": "КкΚκᏦꓗ",
+    "L": "ӏᏞᒪꓡℓ",
+    "M": "МмΜᎷᗰꓟ爪",
+    "N": "ИиПпΝηոᑎꓠ",
+    "O": "ОоΟοσΘθФօՕꓳ",
+    "P": "РрΡρᏢᑭꓑ卩",
+    "Q": "ԚԛᑫԳ",
+    "R": "ЯягᎡᏒᖇꓣ尺",
+    "S": "ЅѕᏚᔕꓢ丂",
+    "T": "ТтΤτᎢꓔ",
+    "U": "υμսՍᑌꓴ",
+    "V": "Ѵѵνᐯꓦ",
+    "W": "ԜԝШшωᎳᗯꓪ",
+    "X": "ХхΧχ᙭ꓫ𐊗𐊴",
+    "Y": "УуҮүΥγᎩꓬ",
+    "Z": "ΖᏃᘔꓜ",
+}
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_STYLES = re.compile(
+    "MATHEMATICAL|FULLWIDTH|CIRCLED|SQUARED|PARENTHESIZED|SMALL CAPITAL|MODIFIER LETTER"
+    "|SUPERSCRIPT|SUBSCRIPT|DOUBLE-STRUCK|SCRIPT |BLACK-LETTER|REGIONAL INDICATOR|PLANCK"
+)
+
+
+def _folded(character: str) -> str | None:
+    """What stands for `character`, or None to leave it."""
+    category, name = unicodedata.category(character), unicodedata.name(character, "")
+    if character.isspace():
+        return " "
+    if category in ("Mn", "Me", "Cf", "Cc") or character in _BLANKS or "FITZPATRICK" in name:
+        return ""
+    if name.startswith("REGIONAL INDICATOR"):
+        return None  # a flag, far more often than a letter
+    plain = anyascii(unicodedata.normalize("NFKC", character))
+    bare = plain.strip("():.[]")
+    if _STYLES.search(name) and len(bare) <= 2 and bare.isalnum():
+        is_latin = "LATIN" in name or "DIGIT" in name or "NUMBER" in name
+        if is_latin or unicodedata.normalize("NFKC", character).isascii():
+            return bare.upper()
+    if name.startswith("LATIN ") or (category[0] == "P" and len(plain) <= 3):
+        return plain.lower()
+    return None
+
+
+@cache
+def fold_table() -> dict[str, str]:
+    """Character -> its plain form: upper case if it is styled or a look-alike."""
+    looks = {each: letter for letter, alikes in _LOOK_ALIKES.items() for each in alikes}
+    table = {}
+    for character in map(chr, range(128, sys.maxunicode + 1)):
+        if unicodedata.category(character) in ("Cn", "Co", "Cs"):
+            continue
+        folded = looks.get(character) or _folded(character)
+        if folded is None:  # a styled or accented look-alike
+            folded = looks.get(unicodedata.normalize("NFKD", character)[0])
+        if folded is not None:
+            table[character] = folded
+    for offset, letter in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ"):
+        for first in (
+            0x1F130,
+            0x1F150,
+            0x1F170,
+        ):  # squared and negative letters, some of them emoji
+            table[chr(first + offset)] = letter
+    return table
+
+
+def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTables:
+    """Tables whose vocabulary is the `size` commonest words of `texts`, with those of `keep`."""
+    counts, kept = _count(texts), _count(keep)
+    squeeze = re.compile(PATTERNS["repeat"]).sub
+
+    def is_stretched(word: str) -> bool:
+        if not word.isalpha() or word in kept:
+            return False
+        return bool(re.search(r"(.)\1\1", word)) or counts[squeeze("", word)] > counts[word]
+
+    ranked = [word for word, count in counts.most_common() if count > 1 and not is_stretched(word)]
+    chosen = {*ranked[:size], *(word for word in kept if not re.search(r"([a-z])\1\1", word))}
+    vocabulary = [NUMBER, TAG, STYLED, *sorted(chosen, key=lambda word: (-counts[word], word))]
+    aliases: dict[str, str] = {}
+    words = [word for word in vocabulary if word.isascii() and word.isalpha()]
+    for word in words:
+        aliases.setdefault(squeeze("", word), word)
+    for word in words[: len(words) // 2]:
+        if len(skeleton := re.sub("[aeiou]", "", word)) >= 3:
+            aliases.setdefault(skeleton, word)
+    return TextTables(
+        fold=fold_table(),
+        patterns=PATTERNS,
+        leet=LEET,
+        vocabulary=vocabulary,
+        aliases={alias: word for alias, word in aliases.items() if alias != word},
+    )
+
+
+def _count(texts: Iterable[str]) -> Counter[str]:
+    """Plain words, symbols, and the numbers that are glued to words."""
+    folder = Folder(fold_table(), PATTERNS)
+    chunks = Counter(chunk for text in texts for chunk in folder.chunks(text))
+    ignored = re.compile(f"{PATTERNS['mention']}|{PATTERNS['ignored']}")
+    counts: Counter[str] = Counter()
+    for chunk, count in chunks.items():
+        for _, word, symbol in re.findall(PATTERNS["token"], ignored.sub(" ", chunk)):
+            if word.isalpha() and word.islower() and len(word) <= 20:
+                counts[word] += count
+            elif re.fullmatch("4d|69|77|88|99|138|168|303|777|888|999", word.lower()):
+                counts[word.lower()] += count  # the numbers of gambling brands, typed apart
+            elif tag := re.search(r"(?<=[a-z])([0-9]{2,4}|4d)$", word.lower()):
+                counts[TAG + tag[1]] += count
+            elif symbol in ("?", "!") or (symbol and unicodedata.category(symbol) == "So"):
+                counts[symbol] += count
+    return counts
