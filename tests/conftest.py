@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.fixtures.services"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -66,27 +66,28 @@ def classify(
     if (file is None) == (text is None):
         raise typer.BadParameter('Give a file, - for standard input, or --text "a comment".')
     _check_paths(file, output)
-    format = _choose_format(format, output)
+    chosen = _choose_format(format, output)
 
     with ExitStack() as stack:
         batches: Iterable[list[dict[str, Any]]]
         if file is None:
             table, batches, columns = None, [[{"text": text}]], ["text"]
         else:
-            source = (sys.stdin.buffer, "standard input") if file == "-" else (file, None)
-            table = stack.enter_context(files.open_table(*source, column, header, sheet, encoding))
+            source, name = (sys.stdin.buffer, "standard input") if file == "-" else (file, file)
+            opening = files.open_table(source, name, column, header, sheet, encoding)
+            table = stack.enter_context(opening)
             table.text_column  # noqa: B018 - fails now, before anything is written
             batches, columns = table.batches(BATCH), table.columns
         judge = load_model(model)
 
         write: Callable[[list[dict[str, Any]]], None] | None = None
-        if format != "text":
+        if chosen != "text":
             fields = dict.fromkeys([*files.VERDICT_FIELDS, *(["spans"] if explain else [])])
             keys = list(files.with_verdict(dict.fromkeys(columns), fields))
             known = keys if table is None or table.fixed_columns else None
             target = output or sys.stdout.buffer
             write = stack.enter_context(
-                files.open_writer(target, format, known, bom=output is not None)
+                files.open_writer(target, chosen, known, bom=output is not None)
             ).write
         advance = stack.enter_context(_progress(table, output))
 

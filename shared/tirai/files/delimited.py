@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from tirai.files.columns import find_text_column
+from tirai.files.columns import find_text_column, is_number
 from tirai.files.errors import FileError
 from tirai.files.grid import (
     SAMPLE_ROWS,
@@ -17,6 +17,7 @@ from tirai.files.grid import (
     Row,
     filled,
     find_layout,
+    spaced,
     usual_width,
 )
 from tirai.files.source import MAX_ROW_CHARACTERS
@@ -45,10 +46,8 @@ class _Reading:
         body = self.top[layout.start :]
         width, share = usual_width(body)
         regular = width > 1 and share >= 0.9
-        if layout.header is None and self.delimiter == ",":
-            # Sentences put a space after a comma; programs do not.
-            spaced = sum(any(cell.startswith(" ") for cell in row[1:]) for row in body)
-            regular = regular and 2 * spaced < len(body)
+        if self.delimiter == "," and (self.padded or spaced(body)):
+            regular = False
         return False, regular or self.delimiter == ONE_COLUMN, width
 
 
@@ -105,9 +104,9 @@ def _is_table(reading: _Reading) -> bool:
     if header is None:
         return False
     if not reading.layout.recognised:
-        # Unknown names, but joined as only a program joins them.
-        joined = not reading.padded and not any(" " in name for name in top[header])
-        return header == 0 and joined and len(top) > 2 and usual_width(top)[1] == 1
+        # Unknown names, but over cells that no one would write as a comment.
+        numbers = len(top) > 1 and all(any(map(is_number, row)) for row in top[1:] if row)
+        return header == 0 and usual_width(top)[1] == 1 and (numbers or reading.delimiter == "\t")
     return filled(top[header]) > 1 or (header == 0 and len(top) > 1)
 
 

@@ -26,7 +26,9 @@ def read_json(text: TextIO, column: str | None) -> Contents:
     """Lists of records or of strings, bare, one a line, or wrapped in an object."""
     rows = filter(None, map(_as_row, _records(_Scanner(text), column)))
     sample = list(islice(rows, SAMPLE_ROWS))
-    if not any(_has_text(row, column) for row in sample):
+    if not any(_has_text(row, column) for row in sample) and any(
+        _has_text(_flatten(row), column) for row in sample
+    ):
         sample, rows = list(map(_flatten, sample)), map(_flatten, rows)  # type: ignore[assignment]
     columns = list(dict.fromkeys(chain.from_iterable(sample))) or [column or "text"]
     return Contents(columns, sample, chain(sample, rows), fixed=False)
@@ -49,7 +51,12 @@ def _object(scanner: "_Scanner", column: str | None) -> Any:
     fields: Row = {}
     streamed = False
     for key in scanner.names():
-        if scanner.peek() == "[" and key.lower() in _LISTS and not _has_text(fields, column):
+        # A post's replies are part of it; but an API's "message" is its status.
+        if (
+            scanner.peek() == "["
+            and key.lower() in _LISTS
+            and not (_has_text(fields, column) and (key == "comments" or "message" not in fields))
+        ):
             items = scanner.array()
             first = list(islice(items, 1))
             if first and (isinstance(first[0], dict) or rank(key) is not None or key == "data"):
@@ -77,6 +84,7 @@ def _unwrap(fields: Row, column: str | None) -> list[Any] | None:
             return [c for video in videos for c in _with_video(video.get("comments") or [], video)]
         if "comments" not in fields:
             raise FileError("yt-dlp saved no comments in it. Run yt-dlp with --write-comments")
+        return fields["comments"] or []
     values = list(fields.values())
     if any(rank(key) is not None for key, value in fields.items() if _is_series(value)):
         # pandas writes a column at a time: {"text": {"0": ..., "1": ...}, ...}.

@@ -64,6 +64,12 @@ def usual_width(rows: Sequence[Cells]) -> tuple[int, float]:
     return width, count / widths.total()
 
 
+def spaced(rows: Sequence[Cells]) -> bool:
+    """Whether the delimiter is punctuation: people put a space after it, programs do not."""
+    count = sum(any(str(cell).startswith(" ") for cell in row[1:]) for row in rows)
+    return 2 * count > sum(len(row) > 1 for row in rows)
+
+
 def find_layout(top: Sequence[Cells], column: str | None, header: bool | None) -> Layout:
     """Find the header among the first rows. `header` says whether there is one, if known."""
     width, _ = usual_width(top)
@@ -77,11 +83,13 @@ def find_layout(top: Sequence[Cells], column: str | None, header: bool | None) -
     ]
     if candidates:
         # A title may be the one word "Komentar"; the header under it has more to say.
-        place = max(candidates, key=lambda place: filled(top[place]))
-        below, share = usual_width(top[place + 1 :])
+        most = max(filled(top[place]) for place in candidates)
+        place = next(place for place in candidates if 2 * filled(top[place]) > most)
+        body = top[place + 1 :]
+        below, share = usual_width(body)
         # Rows that are all wider than their header have unnamed columns, unless it is that
-        # their last cell is the comment and holds the delimiter.
-        wider = share > 0.9 and not _names_text(top[place][-1], column)
+        # their comments hold the delimiter.
+        wider = share > 0.9 and not _names_text(top[place][-1], column) and not spaced(body)
         return Layout(place, max(len(top[place]), below if wider else 0), recognised=True)
 
     fullest = max(map(filled, top), default=0)
@@ -101,12 +109,18 @@ def _can_head(top: Sequence[Cells], place: int) -> bool:
         set_apart = len(titles) <= 1 or not filled(above[-1])
         return set_apart and all(filled(cells) == 1 for cells in titles)
     below = [cells for cells in top[place + 1 :] if filled(cells)]
-    if below and 2 * sum(len(cells) > 1 for cells in below) < len(below):
+    if (titles or spaced([row])) and 2 * sum(len(cells) > 1 for cells in below) < len(below):
         return False
     if not titles:
         return True
-    as_full = sum(filled(cells) >= filled(row) for cells in titles)
-    return 2 * sum(map(_is_label, row)) > len(row) and (as_full <= 1 or not filled(above[-1]))
+    # In "komen,positif" the second cell is a value, as the other rows that have it show.
+    recurs = any(
+        cell == other and filled([cell]) and rank(str(cell)) is None
+        for cells in below
+        if cells != row
+        for cell, other in zip(row, cells, strict=False)
+    )
+    return 2 * sum(map(_is_label, row)) > len(row) and not recurs
 
 
 def _names_text(cell: Any, column: str | None) -> bool:

@@ -83,7 +83,7 @@ def _load(source: Source, wanted: str | None) -> list[CalamineSheet]:
             elif not (names := [n for n in book.sheet_names if n.lower() == wanted.lower()]):
                 listed = ", ".join(map(repr, book.sheet_names))
                 raise FileError(f"there is no sheet {wanted!r}. The sheets are: {listed}")
-            return [book.get_sheet_by_name(name) for name in names]
+            return [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
         except CalamineError as error:
             raise FileError(f"the workbook is damaged ({error})") from None
 

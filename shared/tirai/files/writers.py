@@ -169,11 +169,9 @@ def _inert(value: Any) -> Any:
         return value
     text = value if isinstance(value, str) else as_text(value)
     starts = text[0] in _FORMULA_START or text.lstrip()[:1] in _FORMULA_START
-    if starts and not _SIGNED_NUMBER.fullmatch(text):
-        text = "'" + text
     if ";" in text or not text.isprintable():
-        return _INNER_FORMULA.sub(r"\1'", text)
-    return text
+        text = _INNER_FORMULA.sub(r"\1'", text)
+    return "'" + text if starts and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 class _Spool(Writer):
