@@ -1,0 +1,14 @@
+import { type Adapter, link, words } from "./adapter";
+
+/** The text of a community post. The comments under it are the `youtube` adapter's. */
+export const community: Adapter = {
+  item: "ytd-backstage-post-renderer, ytd-post-renderer",
+  text: "#content-text, #home-content-text",
+  signs: "ytd-backstage-post-renderer:has(yt-formatted-string[slot=content])",
+  clip: "#expander",
+  about: (item) => ({
+    author:
+      link(item, 'a#author-text[href*="/@"]')?.pathname.slice(1) ?? words(item, "#author-text"),
+    url: link(item, 'a[href*="/post/"]')?.href,
+  }),
+};
