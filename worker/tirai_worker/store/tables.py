@@ -49,8 +49,8 @@ def _lease() -> list[Column[Any]]:
     ]
 
 
-def _partial(name: str, *columns: str, where: Any) -> Index:
-    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+def _partial(name: str, *columns: str, where: Any, unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
 TALLIES = ("comments", "flagged", "hate", "abusive", "gambling")
@@ -253,8 +253,9 @@ corrections = _table(
     Column("scan_id", Id),
     Column("platform", Text),
     Column("text", Text),
-    _required("labels", Json),
-    _required("source", Text),
+    Column("hate", Integer),  # 0, 1, or NULL for unknown
+    Column("abusive", Integer),
+    Column("gambling", Integer),
     Column("expires_at", Time),
     _created(),
 )
@@ -268,15 +269,24 @@ actions = _table(
     _required("external_id", Text),
     Column("container_id", Text),
     Column("author_id", Text),
+    _required("subject", Text),  # what changes: the comment, or for a time-out its author
     _required("action", Text),
-    Column("details", Json),
-    _required("state", Text),  # pending, sending, done, failed
+    Column("seconds", Integer),  # of a time-out
+    Column("previous", Text),  # the comment's `moderation` beforehand
+    _required("state", Text),  # pending, sending, done, failed, cancelled
     _required("actor", Text),
     Column("undoes", Id),
+    Column("error_code", Text),
     Column("error", Text),
     _created(),
+    Column("sent_at", Time),
     Column("finished_at", Time),
-    *_lease(),
-    Index("actions_due", "state", "run_at"),
-    Index("actions_of_comment", "external_id"),
+    Column("run_at", Time),  # when it is next due; NULL once it is finished
+    Column("lease", Text),
+    _count("attempts"),
+    _partial("actions_due", "run_at", where=sa.text("run_at IS NOT NULL")),
+    _partial("actions_open", "subject", where=sa.text("run_at IS NOT NULL"), unique=True),
+    Index("actions_of_subject", "subject", "id"),
+    Index("actions_in_state", "state", "id"),
+    Index("actions_of_scan", "scan_id", "id"),
 )

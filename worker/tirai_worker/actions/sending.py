@@ -1,0 +1,90 @@
+"""Sends queued actions. Safe to run in several processes at once, and to kill at any point."""
+
+import logging
+from contextlib import closing
+from datetime import datetime, timedelta
+
+from tirai_worker import budgets
+from tirai_worker.actions import outbox, platforms
+from tirai_worker.collectors.base import Pause, ServiceError, Skip
+from tirai_worker.collectors.x_client import XClient
+from tirai_worker.collectors.youtube_client import YouTubeClient
+from tirai_worker.credentials.oauth import StoredLogin
+from tirai_worker.store import Store, now
+from tirai_worker.store import tables as t
+
+# Each try costs quota. A platform that gives no answer is tried for as long as it takes.
+MAX_ATTEMPTS = {"failed": 3, "unavailable": 8}
+_BATCHES_A_RUN = 20
+
+log = logging.getLogger(__name__)
+
+
+def is_due(store: Store) -> bool:
+    with store.read() as db:
+        return db.execute(outbox.due().limit(1)).first() is not None
+
+
+def send_due(store: Store) -> None:
+    """Send some of the due batches; call again while `is_due`."""
+    for _ in range(_BATCHES_A_RUN):
+        with outbox.claim_next(store) as claim:
+            if claim is None:
+                return
+            _send(store, claim)
+
+
+def _send(store: Store, claim: outbox.Claim) -> None:
+    first, settings = claim.actions[0], store.settings
+    login = StoredLogin(store, first.platform)
+    client = (
+        YouTubeClient(None, login, settings.youtube_api_url)
+        if first.platform == "youtube"
+        else XClient(None, login, settings.x_api_url)
+    )
+    with closing(client):
+        try:
+            if claim.unsure:
+                claim.done(platforms.took_effect(client, claim.actions))
+            if claim.actions:
+                platforms.perform(client, claim.actions)
+                claim.done(claim.actions)
+        except ServiceError as error:
+            log.warning("action not done", extra={"action": first.action, "code": error.code})
+            _settle(store, claim, error)
+    budgets.record(store, first.platform, units=client.spent)
+
+
+def _settle(store: Store, claim: outbox.Claim, error: ServiceError) -> None:
+    first = claim.actions[0]
+    attempts = first.attempts + 1
+    if isinstance(error, Pause):
+        until = error.until or now() + timedelta(minutes=1)
+        claim.defer(error, until)
+        _hold_back(store, first.platform, error, until)
+    elif error.code == "not_found" and claim.unsure and first.action == "delete":
+        claim.done(claim.actions)
+    elif isinstance(error, Skip):
+        if _can_be_split(claim, error):
+            claim.defer(error, now(), attempts=attempts)
+        else:
+            claim.fail(error)
+    elif error.code != "unreachable" and attempts >= MAX_ATTEMPTS.get(error.code, 3):
+        claim.fail(error)
+    else:
+        claim.unsure |= error.code == "unreachable"
+        claim.defer(error, now() + timedelta(seconds=min(2**first.attempts, 30)), attempts=attempts)
+
+
+def _can_be_split(claim: outbox.Claim, error: Skip) -> bool:
+    if error.code == "forbidden":
+        return len({action.container_id for action in claim.actions}) > 1
+    return error.code == "not_found" and len(claim.actions) > 1
+
+
+def _hold_back(store: Store, platform: str, error: Pause, until: datetime) -> None:
+    """The platform's other waiting actions would meet the same answer."""
+    a = t.actions.c
+    waiting = t.actions.update().where(a.platform == platform, a.state == "pending")
+    with store.write() as db:
+        db.execute(waiting.values(run_at=until, error=str(error), error_code=error.code))

@@ -1,0 +1,1 @@
+"""The owner's keys and logins for YouTube and X."""

@@ -1,0 +1,77 @@
+"""Whether the owner's keys and logins work."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from tirai.errors import TiraiError
+from tirai_worker import budgets
+from tirai_worker.collectors.base import Pause, Retry, Skip
+from tirai_worker.collectors.client import NAMES
+from tirai_worker.collectors.factory import HOW_TO
+from tirai_worker.collectors.x_client import XClient
+from tirai_worker.collectors.youtube_client import YouTubeClient
+from tirai_worker.credentials import oauth, vault
+from tirai_worker.credentials.connections import Connection, connection
+from tirai_worker.store import Store
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ok", "missing", "refused", "unreachable"]
+    advice: str = ""
+
+
+def connections(store: Store) -> list[Connection]:
+    """Asks no service."""
+    return [connection(store, platform) for platform in NAMES]
+
+
+def check(store: Store) -> list[Check]:
+    """Try each key and login. It costs one unit of YouTube quota and nothing on X."""
+    checks = []
+    for found in connections(store):
+        platform, name = found.platform, NAMES[found.platform]
+        if found.key:
+            checks.append(_try(f"{name} key", partial(_use_key, store, platform)))
+        else:
+            checks.append(Check(f"{name} key", "missing", HOW_TO[platform]))
+        if found.login:
+            checks.append(_try(f"{name} login", partial(_use_login, store, platform)))
+        else:
+            advice = f"To act on comments, connect {name} in the dashboard."
+            checks.append(Check(f"{name} login", "missing", advice))
+    return checks
+
+
+def _try(name: str, use: Callable[[], None]) -> Check:
+    try:
+        use()
+    except Retry as error:
+        return Check(name, "unreachable", str(error))
+    except Skip:
+        pass  # the service took the key before it refused the question
+    except Pause as pause:
+        return Check(name, "ok" if pause.until else "refused", str(pause))
+    except TiraiError as error:
+        return Check(name, "refused", str(error))
+    return Check(name, "ok")
+
+
+def _use_key(store: Store, platform: str) -> None:
+    key = vault.get_key(store, platform)
+    if platform == "x":
+        with closing(XClient(key, None, store.settings.x_api_url)) as x:
+            x.call(x.rules.get_rules)
+        return
+    with closing(YouTubeClient(key, None, store.settings.youtube_api_url)) as youtube:
+        youtube.call("channels.list", part="id", forHandle="@YouTube")
+    budgets.record(store, platform, units=youtube.spent)
+
+
+def _use_login(store: Store, platform: str) -> None:
+    login = oauth.StoredLogin(store, platform)
+    login.renew(login.token())

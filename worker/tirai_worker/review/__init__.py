@@ -1,0 +1,1 @@
+"""What the owner does with judged comments: rules, the queue, decisions and reports."""

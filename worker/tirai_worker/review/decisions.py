@@ -1,0 +1,56 @@
+"""The owner's word on a comment."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import sqlalchemy as sa
+
+from tirai_worker.review import corrections
+from tirai_worker.review.filters import Selection, check_choice, selected
+from tirai_worker.review.ids import among, in_steps
+from tirai_worker.store import Store, now
+from tirai_worker.store import tables as t
+
+Decision = Literal["confirmed", "dismissed"]
+
+
+def decide(
+    store: Store,
+    selection: Selection,
+    decision: Decision | None,
+    labels: Sequence[str] | None = None,
+) -> int:
+    """Confirm, dismiss, or with None reopen. `labels` are those that the comments should have."""
+    if decision is not None:
+        check_choice("decision", decision, ("confirmed", "dismissed"))
+    with store.write() as db:
+        ids = [row.id for row in selected(db, selection)]
+        record(db, ids, decision, labels)
+    return len(ids)
+
+
+def record(
+    db: sa.Connection,
+    ids: Sequence[int],
+    decision: Decision | None,
+    labels: Sequence[str] | None = None,
+) -> None:
+    """Decide, and replace the comments' corrections."""
+    for some in in_steps(ids):
+        mark(db, some, decision)
+        db.execute(t.corrections.delete().where(among(t.corrections.c.comment_id, some)))
+        if decision:
+            corrections.keep(db, some, [] if decision == "dismissed" else labels)
+
+
+def confirm(db: sa.Connection, ids: Sequence[int]) -> None:
+    """Confirm those not yet confirmed; the others keep the labels that they were given."""
+    c = t.comments.c
+    others = sa.select(c.id).where(among(c.id, ids), c.decision.is_distinct_from("confirmed"))
+    record(db, db.scalars(others).all(), "confirmed")
+
+
+def mark(db: sa.Connection, ids: Sequence[int], decision: Decision | None) -> None:
+    """Decide without a correction, as for what no person has read."""
+    chosen = t.comments.update().where(among(t.comments.c.id, ids))
+    db.execute(chosen.values(decision=decision, decided_at=now() if decision else None))
