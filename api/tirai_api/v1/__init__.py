@@ -1,0 +1,10 @@
+"""The JSON API: a blueprint a topic."""
+
+from flask import Flask
+
+from tirai_api.v1 import classify, scans
+
+
+def register(app: Flask) -> None:
+    for topic in (classify, scans):
+        app.register_blueprint(topic.blueprint, url_prefix="/v1")
