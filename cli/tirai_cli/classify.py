@@ -1,5 +1,6 @@
 """`tirai classify`: judge one comment, standard input or a file."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -41,7 +42,7 @@ def classify(
         bool, typer.Option("--explain", help="Add the words that drove each label.")
     ] = False,
     only_flagged: Annotated[
-        bool, typer.Option("--only-flagged", help="Leave out the clean comments.")
+        bool, typer.Option("--flagged", help="Leave out the clean comments.")
     ] = False,
     column: Annotated[
         str | None, typer.Option(help="The text column's name or number, if it is not found.")
@@ -79,6 +80,9 @@ def classify(
             table.text_column  # noqa: B018 - fails now, before anything is written
             batches, columns = table.batches(BATCH), table.columns
         judge = load_model(model)
+        # A batch is tens of thousands of containers without a cycle: looking for one is wasted.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(200_000)
 
         write: Callable[[list[dict[str, Any]]], None] | None = None
         if chosen != "text":

@@ -64,7 +64,7 @@ def test_each_row_keeps_its_fields_and_its_place(classify, file):
 @pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "json", "jsonl"])
 def test_an_export_can_be_classified_again(classify, file, tmp_path, format):
     output = tmp_path / f"hasil.{format}"
-    assert classify(file, "--output", output, "--only-flagged", "--explain") == ""
+    assert classify(file, "--output", output, "--flagged", "--explain") == ""
     with open_table(output) as table:
         assert {"no", "input_labels", "labels", "spans"} <= set(table.columns)
     assert [(row["no"], row["flagged"]) for row in records(classify(output))] == [
