@@ -48,6 +48,9 @@ def _judge(store: Store, lease: Lease) -> None:
 
     with store.write() as db:
         lease.lock(db)
+        if rules.in_force(db) != judge.rules:  # the owner changed them meanwhile
+            lease.release(db, attempts=0)
+            return
         db.execute(t.batches.delete().where(lease.held))
         totals = Totals(scan.id)
         totals.name_containers(payload.titles)

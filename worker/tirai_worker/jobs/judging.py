@@ -7,9 +7,8 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
 
-from tirai.rules import Rules
-
 from tirai.model import load_model
+from tirai.rules import Rules
 from tirai.verdict import LABELS, Sensitivity, Verdict
 from tirai_worker.processes import end_with_parent
 from tirai_worker.store.batches import Waiting

@@ -45,6 +45,8 @@ def resume_scan(store: Store, scan_id: int, *, x_budget: float | None = None) ->
             raise Conflict(f"Scan {scan_id} is complete, so there is nothing to resume.")
         given_up = (t.batches.c.scan_id == scan_id) & t.batches.c.run_at.is_(None)
         db.execute(t.batches.update().where(given_up).values(due))
+        unjudged = t.targets.update().where(own, t.targets.c.reason == "judging")
+        db.execute(unjudged.values(_UNTROUBLED))
         _update(db, scan_id, stopped=False, x_budget=x_budget or scan.x_budget)
         settle(db, scan_id)
     return get_scan(store, scan_id)
