@@ -77,6 +77,9 @@ def find_text_column(
         ranks = {name: ranks[name] for name in worded or ranks}
         best = [name for name, place in ranks.items() if place == min(ranks.values())]
         best += [f"{name}_2" for name in best if f"{name}_2" in columns]
+        # A scan's export has the comment twice: as `text`, and in the user's own column.
+        if len({tuple(str(row.get(name)) for row in sample) for name in best}) == 1:
+            best = best[:1]
     else:
         best = [name for name in columns if _is_prose([row.get(name) for row in sample])]
     if len(best) == 1:

@@ -67,6 +67,10 @@ def test_the_text_column_is_found_by_name(header, expected):
         assert table.text_column == expected
 
 
+def test_two_columns_with_the_same_comments_need_no_choice():
+    assert texts("text,komentar\nhalo,halo\n") == ["halo"]
+
+
 def test_a_count_of_comments_is_not_the_text():
     assert texts("comments,text\n12,halo\n") == ["halo"]
 
