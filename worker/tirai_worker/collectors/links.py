@@ -1,5 +1,6 @@
 """Links to a comment in its place."""
 
+import re
 from urllib.parse import quote
 
 
@@ -24,3 +25,10 @@ def comment_url(
     if url and comment_id and kind != "chat":
         return f"{url}&lc={quote(comment_id, safe='')}"
     return url
+
+
+def platform_of(container_id: str) -> str:
+    """Tells a conversation's id from a video's. Anything else came from a file."""
+    if container_id.isascii() and container_id.isdigit() and len(container_id) > 11:
+        return "x"
+    return "youtube" if re.fullmatch("[A-Za-z0-9_-]{11}", container_id) else "file"

@@ -1,4 +1,4 @@
-"""Turns what people paste into targets. Only ids come out, so no target is ever fetched as a URL."""
+"""Turns what people paste into targets. Only ids come out, so no link is ever fetched."""
 
 import re
 from dataclasses import dataclass

@@ -105,11 +105,15 @@ def conditions(chosen: Filter) -> sa.ColumnElement[bool]:
     return sa.and_(sa.true(), *found)
 
 
-def matching(chosen: Filter) -> sa.ColumnElement[bool]:
+def matching(chosen: Filter, *, by_group: bool = False) -> sa.ColumnElement[bool]:
+    """With `by_group`, for a query that names groups and so must use their index."""
     if chosen.status == "all":
         return conditions(chosen)
-    status = t.IS_FLAGGED if chosen.status == "flagged" else decisions_of(chosen.status)[0]
-    return status & conditions(chosen)
+    found = t.IS_FLAGGED & conditions(chosen)
+    if chosen.status == "flagged":
+        return found
+    decision = c.decision + "" if by_group or chosen.group else c.decision
+    return found & (decision.is_(None) if chosen.status == "open" else decision == chosen.status)
 
 
 def scored(label: str | None, least: float | None) -> sa.ColumnElement[bool]:
@@ -124,14 +128,13 @@ def scored(label: str | None, least: float | None) -> sa.ColumnElement[bool]:
 
 def selected(db: sa.Connection, selection: Selection, *columns: Any) -> list[sa.Row[Any]]:
     """The id and these columns of each selected comment."""
-    within = matching(selection.filter or Filter())
+    chosen = selection.filter or Filter()
     parts = [among(c.id, selection.ids)] if selection.ids else []
     if selection.everything:
-        parts.append(within)
+        parts.append(matching(chosen))
     elif selection.groups:
-        parts.append(
-            t.IS_FLAGGED & among(c.group_key, map(group_number, selection.groups)) & within
-        )
+        members = among(c.group_key, map(group_number, selection.groups))
+        parts.append(t.IS_FLAGGED & members & matching(chosen, by_group=True))
     rows = {}
     for part in parts:
         query = sa.select(c.id, *columns).where(part).limit(MAX_SELECTION + 1)

@@ -1,0 +1,127 @@
+"""Reports on one scan or on all. They read running totals, so their cost stays small."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from tirai.verdict import CATEGORIES, LABELS
+from tirai_worker.collectors.links import container_url, platform_of
+from tirai_worker.review import queue
+from tirai_worker.review.filters import Filter
+from tirai_worker.review.ids import among
+from tirai_worker.review.items import Item
+from tirai_worker.review.timeline import Point, Step, share, timeline
+from tirai_worker.scans.models import NotFound
+from tirai_worker.store import Store, now
+from tirai_worker.store import tables as t
+
+TOP = 20
+
+s = t.totals.c
+
+
+@dataclass(frozen=True)
+class Container:
+    """A video or a conversation."""
+
+    id: str
+    title: str | None
+    url: str | None
+    comments: int
+    flagged: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Offender:
+    """An author with two flagged comments or more. `key` is what `Filter.author` takes."""
+
+    key: str
+    name: str | None
+    flagged: int
+    hate: int
+    abusive: int
+    gambling: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """Tirai's own figures, not the platform's. They count verdicts, whatever was decided later."""
+
+    comments: int
+    flagged: int
+    share: float
+    labels: dict[str, int]
+    categories: dict[str, int]
+    step: Step
+    timeline: list[Point]
+    containers: list[Container]
+    offenders: list[Offender]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    made_at: datetime
+    total: int
+    items: list[Item]
+
+
+def report(store: Store, scan_id: int | None = None) -> Report:
+    scans = sa.select(t.scans).where(t.scans.c.state != "deleting")
+    with store.read() as db:
+        rows = db.execute(
+            scans if scan_id is None else scans.where(among(t.scans.c.id, [scan_id]))
+        ).all()
+        if scan_id is not None and not rows:
+            raise NotFound(f"There is no scan {scan_id}.")
+        sums = {name: sum(getattr(row, name) for row in rows) for name in t.TALLIES}
+        ids = [row.id for row in rows]
+        categories = {row.key: int(row.flagged) for row in _top(db, ids, "category")}
+        return Report(
+            sums["comments"],
+            sums["flagged"],
+            share(sums["flagged"], sums["comments"]),
+            {label: sums[label] for label in LABELS},
+            {name: categories.get(name, 0) for name in CATEGORIES},
+            *timeline(db, among(s.scan_id, ids)),
+            [_container(row) for row in _top(db, ids, "container") if row.comments],
+            [_offender(row) for row in _top(db, ids, "author", least=2)],
+        )
+
+
+def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> Evidence:
+    """Each flagged comment with its link and times, worst first, less those that were dismissed."""
+    chosen = filter or Filter(status="flagged")
+    mixed = chosen.status in ("flagged", "all")
+    parts = (
+        [replace(chosen, status="open"), replace(chosen, status="confirmed")] if mixed else [chosen]
+    )
+    pages = [queue.page(store, part, limit=limit, grouped=False) for part in parts]
+    items = sorted((i for page in pages for i in page.items), key=lambda i: (-i.severity, -i.id))
+    return Evidence(now(), sum(queue.count(store, part) for part in parts), items[:limit])
+
+
+def _top(db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0) -> list[Any]:
+    """The keys with most flagged comments."""
+    where = among(s.scan_id, scan_ids) & (s.dimension == dimension)
+    if len(scan_ids) == 1:
+        flagged: Any = s.flagged
+        query = sa.select(t.totals).where(where, flagged >= least)
+    else:
+        sums = [sa.func.sum(s[name]).label(name) for name in t.TALLIES]
+        flagged = sa.func.sum(s.flagged)
+        query = sa.select(s.key, sa.func.max(s.title).label("title"), *sums).where(where)
+        query = query.group_by(s.key).having(flagged >= least)
+    return list(db.execute(query.order_by(flagged.desc(), s.key).limit(TOP)))
+
+
+def _container(row: Any) -> Container:
+    comments, flagged = int(row.comments), int(row.flagged)
+    url = container_url(platform_of(row.key), row.key)
+    return Container(row.key, row.title, url, comments, flagged, share(flagged, comments))
+
+
+def _offender(row: Any) -> Offender:
+    return Offender(row.key, row.title, *(int(row._mapping[name]) for name in t.TALLIES[1:]))
