@@ -67,7 +67,8 @@ class XClient(Client):
 
         def connect() -> requests.Response:
             url = f"{TWEEPY_ORIGIN}/2/tweets/search/stream"
-            response = self.api.session.get(url, params=parameters, stream=True)
+            query = {name.replace("_", "."): value for name, value in parameters.items()}
+            response = self.api.session.get(url, params=query, stream=True)
             if response.status_code != 200:
                 raise tweepy.HTTPException(response)
             return response

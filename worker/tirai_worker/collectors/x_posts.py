@@ -5,7 +5,7 @@ from tirai_worker.collectors.client import Json, parse_time
 from tirai_worker.collectors.x_client import XClient
 
 FIELDS = {
-    "tweet.fields": "author_id,conversation_id,created_at,note_tweet,referenced_tweets",
+    "tweet_fields": "author_id,conversation_id,created_at,note_tweet,referenced_tweets",
     "expansions": "author_id",
 }
 
