@@ -4,6 +4,7 @@ A dispatcher reads from SQL what is due and tops each queue up to a few ids. So 
 and whatever a queue loses is offered again within a moment.
 """
 
+import gc
 import logging
 import threading
 import time
@@ -39,6 +40,7 @@ class Runner:
     def start(self) -> None:
         context, store = self.context, self.context.store
         load_model(store.settings.model)
+        gc.set_threshold(50_000)  # a batch is thousands of objects that never form a cycle
         for name, lane in LANES.items():
             for _ in range(lane.threads):
                 self._spawn(name, self._queues.consume, context, name)

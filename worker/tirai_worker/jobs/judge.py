@@ -10,7 +10,7 @@ from tirai.model import load_model
 from tirai_worker.actions import automatic
 from tirai_worker.jobs.context import Context
 from tirai_worker.jobs.judging import Judge, Judged, judge_apart, judge_here
-from tirai_worker.jobs.leases import Lease, backoff
+from tirai_worker.jobs.leases import Lease, Lost, backoff
 from tirai_worker.retention import KEPT_FOR
 from tirai_worker.review import rules
 from tirai_worker.scans.state import settle
@@ -38,11 +38,14 @@ def judge_batch(context: Context, batch_id: int) -> None:
 
 def _judge(store: Store, lease: Lease) -> None:
     batch, scan = lease.row, lease.scan
-    payload = batches.unpack(batch.payload)
+    with store.read() as db:
+        data = db.scalar(sa.select(t.payloads.c.data).where(t.payloads.c.batch_id == batch.id))
+        target = db.execute(sa.select(t.targets).where(t.targets.c.id == batch.target_id)).first()
+    if data is None or target is None:
+        raise Lost
+    payload = batches.unpack(data)
     judge = Judge(store.settings.model, rules.load(store), scan.sensitivity)
     judged = (judge_here if batch.attempts == 1 else judge_apart)(judge, payload.comments)
-    with store.read() as db:
-        target = db.execute(sa.select(t.targets).where(t.targets.c.id == batch.target_id)).one()
     rows = _rows(batch, target, payload, judged)
     model = load_model(store.settings.model).name
 

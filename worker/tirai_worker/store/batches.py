@@ -18,6 +18,7 @@ SIZE = 2000
 # collection, whichever worker finishes first.
 ID_STRIDE = 2048
 
+_INSERT = t.batches.insert().returning(t.batches.c.id)
 _VERSION = 1
 _LONGEST_KEY = 300  # ids and names end up in indexes, whose entries PostgreSQL limits
 
@@ -65,8 +66,8 @@ def waiting(comment: Comment, url: str | None = None) -> Waiting:
 
 def pack(
     comments: Sequence[Waiting], titles: Mapping[str, str] = {}, removed: Sequence[str] = ()
-) -> list[dict[str, Any]]:
-    """The `size` and `payload` of as many batches as these need."""
+) -> list[tuple[int, bytes]]:
+    """The size and the payload of as many batches as these need."""
     parts = [comments[start : start + SIZE] for start in range(0, len(comments), SIZE)]
     if not parts and (titles or removed):
         parts = [[]]
@@ -74,16 +75,17 @@ def pack(
     for part in parts:
         extras = {"titles": titles, "removed": removed} if part is parts[-1] else {}
         document = {"version": _VERSION, "comments": list(map(tuple, part)), **extras}
-        packed.append({"size": len(part), "payload": _dump(document)})
+        packed.append((len(part), _dump(document)))
     return packed
 
 
-def add(db: sa.Connection, target: Any, packed: Sequence[dict[str, Any]]) -> None:
+def add(db: sa.Connection, target: Any, packed: Sequence[tuple[int, bytes]]) -> None:
     """Queue the batches of a target whose scan is locked."""
     common = {"scan_id": target.scan_id, "target_id": target.id, "live": target.live}
-    for batch in packed:
-        db.execute(t.batches.insert(), common | batch | {"run_at": now()})
-    count_collected(db, target, sum(batch["size"] for batch in packed))
+    for size, data in packed:
+        batch_id = db.scalar(_INSERT, common | {"size": size, "run_at": now()})
+        db.execute(t.payloads.insert(), {"batch_id": batch_id, "data": data})
+    count_collected(db, target, sum(size for size, _ in packed))
 
 
 def count_collected(db: sa.Connection, target: Any, change: int) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from tirai.verdict import Verdict
-from tirai_worker.review.groups import group_key
 from tirai_worker.store import bulk
 from tirai_worker.store import tables as t
 from tirai_worker.store.columns import Json, Time
@@ -35,6 +34,8 @@ def verdict_values(
     scores = verdict.scores["hate"], verdict.scores["abusive"], verdict.scores["gambling"]
     if not verdict.flagged:
         return (False, 0, *scores, None, 0, None, reason, 0.0, None, error)
+    from tirai_worker.review.groups import group_key  # loads the model, which readers never need
+
     hate: tuple[Any, ...] = (None, 0, None)
     if detail := verdict.detail:
         hate = (detail["target"], to_bits(detail["categories"], CATEGORY_BITS), detail["level"])

@@ -1,9 +1,9 @@
 """Opening the database, and its transactions."""
 
-import secrets
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,13 +15,13 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from tirai.errors import TiraiError
 from tirai.settings import MEGABYTE, Settings, load_settings
+from tirai_worker.store import schema
 from tirai_worker.store import tables as t
 
 DISK_FULL = "The database cannot be written: its disk is full or failing. Free some space."
 
 _LOCK_SECONDS = 60
 _SQLITE_PRAGMAS = (
-    "journal_mode = WAL",
     "synchronous = NORMAL",
     "foreign_keys = ON",
     "secure_delete = ON",
@@ -112,12 +112,11 @@ class Store:
 def open_store(settings: Settings | None = None) -> Store:
     """The store, created or migrated as needed."""
     store = Store(settings or load_settings())
-    with store.write() as db:
-        if not store.is_sqlite:
-            db.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tirai'))")
-        t.metadata.create_all(db)
-        if not db.scalar(sa.select(t.installation.c.name)):
-            db.execute(t.installation.insert().values(name=secrets.token_hex(4)))
+    with store.read() as db:
+        is_current = schema.is_current(db)
+    if not is_current:
+        with store.write() as db:
+            schema.upgrade(db)
     return store
 
 
@@ -159,3 +158,12 @@ def _url(settings: Settings) -> sa.URL:
 def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     for pragma in _SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+    # Of several processes that start on a new file, SQLite refuses some this step without waiting.
+    for tries_left in reversed(range(100)):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or not tries_left:
+                raise
+            time.sleep(0.05)

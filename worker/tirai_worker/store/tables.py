@@ -108,10 +108,17 @@ batches = _table(
     _required("target_id", Id),
     _required("live", Boolean),
     _required("size", Integer),
-    _required("payload", LargeBinary),
     _created(),
     *_lease(),
     Index("batches_of_scan", "scan_id"),
+)
+
+# Apart from their batches, because SQLite would write them again at each change of a lease.
+payloads = Table(
+    "payloads",
+    metadata,
+    _child_of("batches", "batch_id", primary_key=True),
+    _required("data", LargeBinary),
 )
 
 # Queries reach the partial indexes only if they have this very clause.
