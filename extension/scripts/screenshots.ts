@@ -30,9 +30,9 @@ await page.screenshot({ path: path("extension") });
 
 await tirai.set({ language: "id" });
 const welcome = await tirai.openOwn("welcome.html");
-await welcome.setViewportSize({ width: 1100, height: 760 });
+await welcome.setViewportSize({ width: 1100, height: 640 });
 await welcome.emulateMedia({ colorScheme: "dark" });
 await settled(welcome);
-await welcome.screenshot({ path: path("extension-welcome") });
+await welcome.screenshot({ path: path("extension-welcome"), fullPage: true });
 
 await tirai.context.close();

@@ -3,7 +3,10 @@
 import { Problem, type ProblemCode } from "./problem";
 import type { Label, Site } from "./settings";
 
-/** Why a comment is hidden: a label, the user's blocked word, or a rule of the server's owner. */
+/**
+ * Why a comment is hidden: a label, the user's blocked word, or a rule of the server's owner.
+ * Lists of reasons put the gravest first.
+ */
 export type Reason = Label | "blocked" | "rule";
 
 export interface Comment {

@@ -71,7 +71,8 @@ async function classify(
       body,
       VERDICT_TIMEOUT_MS,
     );
-    if (results?.length !== comments.length) throw new Problem("notTirai");
+    const whole = Array.isArray(results) && results.every((each) => Array.isArray(each?.labels));
+    if (!whole || results.length !== comments.length) throw new Problem("notTirai");
     failure = undefined;
     return results.map(({ flagged, labels, rule }) => {
       if (!flagged) return [];

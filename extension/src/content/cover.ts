@@ -95,7 +95,7 @@ export class Cover implements Asker {
     if (!correction) {
       const toggle: BarButton = {
         name: "toggle",
-        note: this.flags.map((reason) => t(reason)).join(", "),
+        note: t(this.flags[0]!),
         action: t(hidden ? "show" : "hide"),
         expanded: !hidden,
         press: () => this.toggle(),

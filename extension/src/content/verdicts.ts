@@ -4,8 +4,8 @@ import { batches } from "../batches";
 import { ask, type Comment, type Reason } from "../messages";
 import { Recent } from "../recent";
 
-/** Within the server's limit on a request's bytes, at six for an escaped character. */
-const BATCH = { count: 200, size: 200_000 };
+/** Within the server's limits even if each text is sent twice, and at six bytes a character. */
+const BATCH = { count: 100, size: 100_000 };
 const GIVE_UP_MS = 20_000;
 
 export interface Asker {

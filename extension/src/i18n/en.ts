@@ -50,7 +50,6 @@ export const en = {
   fallback: "{} This device is judging instead.",
   scan: "Scan this page",
   settings: "Settings",
-  allSettings: "All settings",
 
   optionsTitle: "Tirai settings",
   atOnce: "Changes are saved and applied at once.",

@@ -32,7 +32,7 @@ export const id = {
   balanced: "Seimbang",
   strict: "Ketat",
   lenientHint: "Hanya yang paling jelas. Umpatan tanpa sasaran tetap tampil.",
-  balancedHint: "Menyamarkan yang jelas kasar, membiarkan pendapat.",
+  balancedHint: "Yang jelas kasar disamarkan, pendapat tidak.",
   strictHint: "Menyamarkan lebih banyak, dan lebih sering keliru.",
   labels: "Yang disamarkan",
   hateHint: "Serangan terhadap identitas seseorang, dan ancaman",
@@ -50,7 +50,6 @@ export const id = {
   fallback: "{} Perangkat ini mengambil alih.",
   scan: "Pindai halaman ini",
   settings: "Pengaturan",
-  allSettings: "Semua pengaturan",
 
   optionsTitle: "Pengaturan Tirai",
   atOnce: "Perubahan langsung tersimpan dan berlaku.",

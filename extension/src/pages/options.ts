@@ -30,7 +30,12 @@ async function connect(current: Server | null): Promise<void> {
   // Browsers grant this only in direct answer to the click, so nothing may be awaited before it.
   if (!(await chrome.permissions.request(permissionFor(origin)))) throw new Problem("noPermission");
   const kept = origin === current?.origin ? current.key : "";
-  await ask("connect", { origin, key: key.value.trim() || kept });
+  try {
+    await ask("connect", { origin, key: key.value.trim() || kept });
+  } catch (error) {
+    await release(origin, current?.origin);
+    throw error;
+  }
   address.value = origin;
   key.value = "";
   if (current) await release(current.origin, origin);

@@ -102,7 +102,7 @@ test("screen readers get the reason, and the text only once it is revealed", asy
       return nodes.map((node) => (node.ignored ? "" : node.name?.value)).join(" ");
     };
     await expectStates(page, "blurred");
-    expect(await spoken()).toContain("Abusive");
+    expect(await spoken()).toMatch(/Hate speech|Abusive/);
     expect(await spoken()).not.toContain("goblok");
     await page.getByRole("button", { name: "Show" }).click();
     await expect.poll(spoken).toContain(INSULT);

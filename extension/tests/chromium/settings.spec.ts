@@ -98,7 +98,7 @@ test("the language changes on the extension's pages and on the sites", async ({ 
   const options = await tirai.openOwn("options.html");
   await options.getByRole("radio", { name: "Indonesia" }).check();
   await expect(options).toHaveTitle("Pengaturan Tirai");
-  await expect(page.getByRole("button", { name: /Kasar Tampilkan/ })).toBeVisible();
+  await expect(page.getByRole("button", { name: /(kebencian|Kasar) Tampilkan/ })).toBeVisible();
 });
 
 test("the first-run page judges its examples and what the user types", async ({ tirai }) => {

@@ -13,7 +13,7 @@ for (const [name, [url, body]] of Object.entries(SURFACES)) {
     await expect(page.locator(TEXTS).first()).toHaveCSS("filter", /blur/);
     await expect(page.locator(TEXTS).nth(1)).toHaveCSS("filter", "none");
     await page
-      .getByRole("button", { name: /Abusive.* Show/ })
+      .getByRole("button", { name: /(Hate speech|Abusive) Show/ })
       .last()
       .click();
     await expectStates(page, "blurred", "clear", "clear");

@@ -15,7 +15,9 @@ export interface Server {
   ownerKey: string;
   submitKey: string;
   /** Calls the API as the owner. */
-  call<Answer>(path: string, body?: unknown): Promise<Answer>;
+  call(path: string, body?: unknown): Promise<string>;
+  /** The rows of an export in JSON Lines. */
+  lines(path: string): Promise<unknown[]>;
   stop(): Promise<void>;
 }
 
@@ -39,7 +41,7 @@ export async function startServer(): Promise<Server> {
     if (!loginLink) continue;
     const { origin, searchParams } = new URL(loginLink);
     const ownerKey = searchParams.get("token")!;
-    return {
+    const server: Server = {
       origin,
       loginLink,
       ownerKey,
@@ -51,7 +53,13 @@ export async function startServer(): Promise<Server> {
           body: body ? JSON.stringify(body) : null,
         });
         if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-        return response.json();
+        return response.text();
+      },
+      async lines(path) {
+        return (await server.call(path))
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => JSON.parse(line));
       },
       async stop() {
         child.kill();
@@ -59,6 +67,7 @@ export async function startServer(): Promise<Server> {
         rmSync(home, { recursive: true, force: true });
       },
     };
+    return server;
   }
   throw new Error(`tirai serve did not start:\n${log}`);
 }
