@@ -1,0 +1,1 @@
+"""One module a paper. Each has `plan(options)`, which reads like its method section."""
