@@ -1,15 +1,20 @@
 """Ways to name some of the stored comments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 
 from tirai.errors import TiraiError
 from tirai.verdict import LABELS
+from tirai_worker.review.groups import undisguised
 from tirai_worker.review.ids import among, has_id
 from tirai_worker.store import tables as t
+from tirai_worker.store.columns import Text
 from tirai_worker.store.verdicts import CATEGORY_BITS, LABEL_BITS
 
 Status = Literal["open", "confirmed", "dismissed", "flagged", "all"]
@@ -101,7 +106,8 @@ def conditions(chosen: Filter) -> sa.ColumnElement[bool]:
     if chosen.group:
         found += [t.IS_FLAGGED, c.group_key == group_number(chosen.group)]
     for word in (chosen.search or "").split():
-        found.append(_contains(c.text, word) | _contains(c.author_name, word))
+        plain = _contains(c.plain, undisguised(word) or word)
+        found.append(_contains(c.text, word) | plain | _contains(c.author_name, word))
     return sa.and_(sa.true(), *found)
 
 
@@ -145,4 +151,19 @@ def selected(db: sa.Connection, selection: Selection, *columns: Any) -> list[sa.
 
 
 def _contains(column: sa.Column[str], word: str) -> sa.ColumnElement[bool]:
-    return column.icontains(word, autoescape=True)
+    pattern = "%" + re.sub("[%_/]", r"/\g<0>", word) + "%"
+    return _AnyCaseLike(column, sa.literal(pattern, Text)).as_comparison(1, 2)
+
+
+class _AnyCaseLike(FunctionElement[bool]):
+    """SQLite's LIKE ignores case already; SQLAlchemy's `ilike` would lower every text as well."""
+
+    inherit_cache = True
+
+
+@compiles(_AnyCaseLike)
+def _compile_like(element: _AnyCaseLike, compiler: Any, **options: Any) -> str:
+    column, pattern = (compiler.process(part, **options) for part in element.clauses)
+    return (
+        f"{column} {'LIKE' if compiler.dialect.name == 'sqlite' else 'ILIKE'} {pattern} ESCAPE '/'"
+    )

@@ -1,4 +1,4 @@
-"""Which flagged comments say the same thing."""
+"""Which flagged comments say the same thing, and what they say under their disguises."""
 
 import re
 from functools import lru_cache
@@ -27,6 +27,14 @@ def group_key(text: str) -> int:
     essence = essence or "".join(sorted(set(text)))
     digest = blake2b(essence.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
+
+
+def undisguised(text: str) -> str | None:
+    """The text in plain lower-case letters, if it has styled or look-alike ones."""
+    if text.isascii():
+        return None
+    folded = " ".join(load_model().encoder.folder.chunks(text))
+    return None if folded == folded.lower() else folded.lower()
 
 
 @lru_cache(maxsize=100_000)

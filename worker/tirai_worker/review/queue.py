@@ -20,7 +20,7 @@ __all__ = ["Filter", "Item", "Page", "Selection", "count", "get", "page"]
 
 MAX_LIMIT = 1000
 SEARCH_SECONDS = 0.1
-WINDOW = 40_000  # comments that one query looks through
+WINDOW = 25_000  # comments that one query looks through
 
 c = t.comments.c
 

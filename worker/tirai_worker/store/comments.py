@@ -33,15 +33,15 @@ def verdict_values(
     """The values of `VERDICT_COLUMNS`."""
     scores = verdict.scores["hate"], verdict.scores["abusive"], verdict.scores["gambling"]
     if not verdict.flagged:
-        return (False, 0, *scores, None, 0, None, reason, 0.0, None, error)
-    from tirai_worker.review.groups import group_key  # loads the model, which readers never need
+        return (False, 0, *scores, None, 0, None, reason, 0.0, None, None, error)
+    from tirai_worker.review.groups import group_key, undisguised  # these load the model
 
     hate: tuple[Any, ...] = (None, 0, None)
     if detail := verdict.detail:
         hate = (detail["target"], to_bits(detail["categories"], CATEGORY_BITS), detail["level"])
     labels = to_bits(verdict.labels, LABEL_BITS)
-    group = None if text is None else group_key(text)
-    return (True, labels, *scores, *hate, reason, severity(verdict), group, error)
+    found_by = (None, None) if text is None else (group_key(text), undisguised(text))
+    return (True, labels, *scores, *hate, reason, severity(verdict), *found_by, error)
 
 
 def add(db: sa.Connection, rows: Sequence[Row], totals: Totals) -> None:
@@ -103,7 +103,7 @@ def update_verdicts(
 def erase(db: sa.Connection, scan_id: int, ids: Sequence[int]) -> None:
     """Delete the text and the author's name; ids, verdicts and decisions stay."""
     chosen = t.comments.update().where(t.comments.c.id.in_(ids), t.comments.c.text.is_not(None))
-    erased = db.execute(chosen.values(text=None, author_name=None, expires_at=None))
+    erased = db.execute(chosen.values(text=None, plain=None, author_name=None, expires_at=None))
     _count_expired(db, scan_id, erased.rowcount)
     db.execute(t.corrections.update().where(t.corrections.c.comment_id.in_(ids)).values(text=None))
 

@@ -155,6 +155,7 @@ comments = Table(
     Column("reason", Text),  # set when something other than the model decided, such as a rule
     _required("severity", Double),
     Column("group_key", sa.BigInteger),  # shared by near-identical flagged comments
+    Column("plain", Text),  # a flagged text without its disguises, if it has any, for search
     Column("error", Text),  # set on a comment that could not be judged
     Column("decision", Text),  # NULL until reviewed
     Column("decided_at", Time),
@@ -170,6 +171,14 @@ comments = Table(
     _partial(
         "comments_grouped", "group_key", "decision", "severity", "id", "scan_id", where=IS_FLAGGED
     ),
+    # Holds all that the queue filters on. PostgreSQL limits the size of an index entry.
+    _partial(
+        "comments_searched",
+        *("decision", "severity", "id", "scan_id", "labels", "categories", "group_key", "flagged"),
+        *("hate", "abusive", "gambling", "reason", "platform", "kind", "by_owner"),
+        *("container_id", "author_id", "author_name", "plain", "text"),
+        where=IS_FLAGGED,
+    ).ddl_if(dialect="sqlite"),
 )
 
 # Running totals, so that reports never read the comments. See `tirai_worker.totals`.

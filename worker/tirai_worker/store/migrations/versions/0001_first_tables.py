@@ -87,6 +87,7 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text()),
         sa.Column("severity", sa.Double(), nullable=False),
         sa.Column("group_key", sa.BigInteger()),
+        sa.Column("plain", sa.Text()),
         sa.Column("error", sa.Text()),
         sa.Column("decision", sa.Text()),
         sa.Column("decided_at", sa.Double()),
@@ -115,6 +116,35 @@ def upgrade() -> None:
         postgresql_where=sa.text("flagged = true"),
     )
     op.create_index("comments_of_scan", "comments", ["scan_id", "id"])
+    if op.get_bind().dialect.name == "sqlite":
+        op.create_index(
+            "comments_searched",
+            "comments",
+            [
+                "decision",
+                "severity",
+                "id",
+                "scan_id",
+                "labels",
+                "categories",
+                "group_key",
+                "flagged",
+                "hate",
+                "abusive",
+                "gambling",
+                "reason",
+                "platform",
+                "kind",
+                "by_owner",
+                "container_id",
+                "author_id",
+                "author_name",
+                "plain",
+                "text",
+            ],
+            sqlite_where=sa.text("flagged = 1"),
+            postgresql_where=sa.text("flagged = true"),
+        )
     op.create_index(
         "comments_worst",
         "comments",
