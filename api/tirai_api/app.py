@@ -4,8 +4,21 @@ from apiflask import APIFlask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from tirai.settings import Settings
-from tirai_api import auth, errors, health, hosts, limits, metrics, openapi, session, v1, wire
-from tirai_api.context import VERSION, Context
+from tirai_api import (
+    auth,
+    context,
+    errors,
+    health,
+    hosts,
+    limits,
+    metrics,
+    openapi,
+    perspective,
+    session,
+    v1,
+    wire,
+)
+from tirai_api.context import VERSION
 
 
 def create_app(settings: Settings, bound_to: str = "0.0.0.0") -> APIFlask:
@@ -14,7 +27,7 @@ def create_app(settings: Settings, bound_to: str = "0.0.0.0") -> APIFlask:
     app.json = wire.Json(app)
     app.request_class = wire.Request
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)  # type: ignore[method-assign]
-    app.extensions["tirai"] = Context(settings)
+    context.register(app, settings)
     errors.register(app)
 
     # These see each request, in this order.
@@ -26,5 +39,6 @@ def create_app(settings: Settings, bound_to: str = "0.0.0.0") -> APIFlask:
     session.register(app, settings.get_secret_key())
     app.register_blueprint(health.blueprint)
     v1.register(app)
+    perspective.register(app)
     openapi.register(app)
     return app

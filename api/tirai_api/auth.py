@@ -69,7 +69,7 @@ def _authorise() -> None:
     if not key.allows(access.scope):
         raise Failure(403, f"This needs a key with the scope {access.scope}, not {key.scope}.")
     current_app.extensions["rates"].count(key)
-    g.key = key
+    g.key, g.needed_scope = key, access.scope
 
 
 def _token(access: Access) -> str | None:

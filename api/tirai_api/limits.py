@@ -1,15 +1,19 @@
 """The stated limits on a request, and the refusal of bodies that pass them."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
 from flask import Flask, Response, current_app, request
+from pydantic import Field
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from tirai.settings import MEGABYTE
 from tirai_api.context import current
+from tirai_worker.uploads import TooLarge
 
 TEXTS = 1000
 EXPLAINED_TEXTS = 100
@@ -18,9 +22,12 @@ BODY_BYTES = 2 * MEGABYTE
 PAGE_BYTES = 16 * MEGABYTE
 UPLOAD_BYTES = -1  # stands for the setting `max_upload_mb`
 
-_BUFFERED_BYTES = 64 * 1024
-_DISCARDED_MEGABYTES = 512
+_DISCARDED_SIZES = range(64 * 1024, 256 * MEGABYTE)
+_DISCARD_SECONDS = 1.0
+_STALL_SECONDS = 0.2
 
+# See `check_text`: pydantic refuses to measure a string that has a lone surrogate.
+Text = Annotated[str, Field(json_schema_extra={"maxLength": TEXT_CHARACTERS})]
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -32,6 +39,11 @@ def body_limit(size: int) -> Callable[[View], View]:
         return view
 
     return mark
+
+
+def check_text(field: str, text: str | None) -> None:
+    if text and len(text) > TEXT_CHARACTERS:
+        raise TooLarge(f"{field}: a text may have at most {TEXT_CHARACTERS} characters.")
 
 
 def register(app: Flask) -> None:
@@ -58,16 +70,23 @@ def _refuse_large_body() -> None:
 
 
 def _discard_refused_body(response: Response) -> Response:
-    """Many clients read no answer until they have sent everything, and would see a broken pipe."""
-    if response.status_code >= 400 and (request.content_length or 0) > _BUFFERED_BYTES:
-        response.call_on_close(
-            Thread(target=_discard, args=[request.input_stream], daemon=True).start
-        )
+    """Many clients read no answer until they have sent everything, and would see a broken pipe.
+
+    So a refused body is thrown away for as long as it arrives quickly.
+    """
+    size = request.content_length or 0
+    if response.status_code >= 400 and size in _DISCARDED_SIZES and "Expect" not in request.headers:
+        arrivals: SimpleQueue[int] = SimpleQueue()
+        Thread(target=_discard, args=(request.input_stream, arrivals), daemon=True).start()
+        deadline = time.monotonic() + _DISCARD_SECONDS
+        with suppress(Empty):
+            while time.monotonic() < deadline and arrivals.get(timeout=_STALL_SECONDS):
+                pass
     return response
 
 
-def _discard(body: IO[bytes]) -> None:
-    with suppress(OSError, ValueError):
-        for _ in range(_DISCARDED_MEGABYTES):
-            if not body.read(MEGABYTE):
-                return
+def _discard(body: IO[bytes], arrivals: SimpleQueue[int]) -> None:
+    with suppress(OSError):
+        while size := len(body.read(MEGABYTE)):
+            arrivals.put(size)
+    arrivals.put(0)

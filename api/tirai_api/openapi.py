@@ -5,12 +5,16 @@ import re
 from typing import Any
 
 from apiflask import APIFlask
+from pydantic.json_schema import models_json_schema
 
 from tirai_api.auth import access_of, public
 from tirai_api.errors import Error
+from tirai_api.perspective.refusals import PATHS as GOOGLE_PATHS
+from tirai_api.perspective.refusals import GoogleError
 
+_SCHEMAS = "#/components/schemas/"
 # APIFlask files a nested model once for each parent, as `Parent.Child`.
-_NESTED_NAME = re.compile(r'(?<="#/components/schemas/)\w+\.')
+_NESTED_NAME = re.compile(rf'(?<="{_SCHEMAS})\w+\.')
 
 
 def register(app: APIFlask) -> None:
@@ -21,6 +25,7 @@ def register(app: APIFlask) -> None:
         SECURITY_SCHEMES={"key": {"type": "http", "scheme": "bearer"}},
         AUTO_OPERATION_ID=True,
         AUTO_SERVERS=False,
+        AUTO_AUTH_ERROR_RESPONSE=False,
         AUTO_404_RESPONSE=False,
         AUTO_VALIDATION_ERROR_RESPONSE=False,
         VALIDATION_ERROR_STATUS_CODE=400,
@@ -29,21 +34,19 @@ def register(app: APIFlask) -> None:
     for view in app.view_functions.values():
         if (scope := access_of(view).scope) and hasattr(view, "_spec"):
             app.doc(security=[{"key": [scope]}])(view)
-    app.config["AUTO_AUTH_ERROR_RESPONSE"] = False
     app.spec_processor(_finish)
 
 
 def _finish(spec: dict[str, Any]) -> dict[str, Any]:
     spec = json.loads(_NESTED_NAME.sub("", json.dumps(spec)))
     named = spec["components"]["schemas"]
-    error = Error.model_json_schema(ref_template="#/components/schemas/{model}")
-    schemas = error.pop("$defs") | {"Error": error}
-    # Nested models come last, so that one replaces a wrapper that has its name.
-    for name in sorted(named, key=lambda name: "." in name):
-        schemas[name.rpartition(".")[2]] = named[name]
+    errors: list[Any] = [(Error, "validation"), (GoogleError, "validation")]
+    schemas = models_json_schema(errors, ref_template=_SCHEMAS + "{model}")[1]["$defs"]
+    schemas |= {name.rpartition(".")[2]: schema for name, schema in named.items()}
     spec["components"]["schemas"] = schemas
-    failure = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
-    for operations in spec["paths"].values():
+    for path, operations in spec["paths"].items():
+        form = GoogleError if path.startswith(GOOGLE_PATHS) else Error
+        failure = {"application/json": {"schema": {"$ref": _SCHEMAS + form.__name__}}}
         for operation in operations.values():
             operation["responses"]["default"] = {"description": "An error", "content": failure}
     return spec

@@ -2,15 +2,21 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from dataclasses import is_dataclass
+from functools import cache, reduce
+from operator import or_
+from types import GenericAlias, UnionType
+from typing import Any, Literal, NoReturn, get_args, get_origin, get_type_hints, is_typeddict
 
 import flask
 import orjson
 from flask.json.provider import JSONProvider
-from pydantic import BaseModel, ConfigDict, RootModel, create_model
+from pydantic import BaseModel, ConfigDict, create_model
 from werkzeug.exceptions import BadRequest
 
 from tirai.files import MEDIA_TYPES
+
+Format = Literal["jsonl", "csv", "xlsx"]
 
 
 class Body(BaseModel):
@@ -43,9 +49,22 @@ class Request(flask.Request):
         raise BadRequest(f"The body is not valid JSON: {e}" if e else "The body must be JSON.")
 
 
+@cache
 def schema_of(result: type) -> type[BaseModel]:
-    """A service's dataclass as a response schema."""
-    return create_model(result.__name__, __base__=RootModel[result])  # type: ignore[valid-type]
+    """A service's dataclass, or a TypedDict, as a response schema."""
+    fields: dict[str, Any] = {name: _schemas(hint) for name, hint in get_type_hints(result).items()}
+    config = ConfigDict(from_attributes=True, defer_build=True)
+    return create_model(result.__name__, __config__=config, **fields)
+
+
+def _schemas(hint: Any) -> Any:
+    if is_dataclass(hint) or is_typeddict(hint):
+        return schema_of(hint)
+    if get_origin(hint) is list:
+        return GenericAlias(list, _schemas(*get_args(hint)))
+    if get_origin(hint) is UnionType:
+        return reduce(or_, map(_schemas, get_args(hint)))
+    return hint
 
 
 def download(chunks: Iterable[bytes], name: str, format: str) -> flask.Response:

@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from tirai_api.v1 import classify, scans
+from tirai_api.v1 import actions, classify, connections, review, rules, scans
 
 
 def register(app: Flask) -> None:
-    for topic in (classify, scans):
+    for topic in (classify, scans, review, rules, actions, connections):
         app.register_blueprint(topic.blueprint, url_prefix="/v1")

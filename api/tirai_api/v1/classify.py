@@ -1,6 +1,6 @@
 """Verdicts on request. The texts are neither stored nor logged."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from apiflask import APIBlueprint
 from flask import Response, jsonify
@@ -18,15 +18,12 @@ from tirai_worker.scans import MAX_POSTED
 
 blueprint = APIBlueprint("classify", __name__)
 
-# Checked by hand, because pydantic refuses to measure a string with a lone surrogate.
-Text = Annotated[str, Field(json_schema_extra={"maxLength": limits.TEXT_CHARACTERS})]
-
 
 class Comments(Body):
-    texts: list[Text] = Field(json_schema_extra={"maxItems": limits.TEXTS}, fail_fast=True)
+    texts: list[limits.Text] = Field(json_schema_extra={"maxItems": limits.TEXTS}, fail_fast=True)
     sensitivity: Sensitivity = "balanced"
     explain: bool = Field(default=False, description="Add the spans that drove each verdict.")
-    authors: list[Text | None] | None = Field(
+    authors: list[limits.Text | None] | None = Field(
         default=None, description="The name of each text's author.", fail_fast=True
     )
 
@@ -37,13 +34,13 @@ class Comments(Body):
         return self
 
 
-class HateDetail(BaseModel):
+class Detail(BaseModel):
     target: str
     categories: list[str]
     level: str
 
 
-class DrivingSpan(BaseModel):
+class Span(BaseModel):
     start: int
     end: int
     label: str
@@ -54,8 +51,8 @@ class Result(BaseModel):
     flagged: bool
     labels: list[str]
     scores: dict[str, float]
-    detail: HateDetail | None
-    spans: list[DrivingSpan] = []
+    detail: Detail | None
+    spans: list[Span] = []
     rule: Literal["blocked_word", "allowed_word", "trusted_author", "author_name"] | None = None
 
 
@@ -115,5 +112,4 @@ def _check_size(body: Comments) -> None:
         raise Failure(413, f"texts: send at most {most} in one request, not {len(body.texts)}.")
     for field, values in (("texts", body.texts), ("authors", body.authors or ())):
         for number, value in enumerate(values):
-            if value and len(value) > limits.TEXT_CHARACTERS:
-                raise Failure(413, f"{field}.{number}: over {limits.TEXT_CHARACTERS} characters.")
+            limits.check_text(f"{field}.{number}", value)

@@ -11,14 +11,13 @@ from tirai.verdict import Sensitivity
 from tirai_api import limits
 from tirai_api.auth import needs
 from tirai_api.context import current
-from tirai_api.wire import Body, download, file_response, schema_of
+from tirai_api.wire import Body, Format, download, file_response, schema_of
 from tirai_worker import budgets, exports, scans, uploads
 from tirai_worker.scans import PostedComment, Scan, ScanOptions, Target
 from tirai_worker.store.columns import storable
 
 blueprint = APIBlueprint("scans", __name__)
 
-Format = Literal["jsonl", "csv", "xlsx"]
 _NAME_LENGTH = 200
 
 
