@@ -54,8 +54,8 @@ def open_swept_store() -> Store:
     from tirai_worker.store import StoreFull, open_store
 
     settings = load_settings()
-    quiet = {} if "log_level" in settings.model_fields_set else {"log_level": "warning"}
-    configure_logging(settings.model_copy(update=quiet))
+    quiet = {"log_level": "warning", "log_format": "text"}
+    configure_logging(settings.model_copy(update=quiet | settings.model_dump(exclude_unset=True)))
     store = open_store(settings)
     try:
         retention.sweep(store)

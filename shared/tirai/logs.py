@@ -47,5 +47,6 @@ def configure_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(as_json=chosen == "json"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("googleapiclient").setLevel(logging.ERROR)  # warns of refusals that we handle
     for package in ("tirai", "tirai_worker", "tirai_api", "tirai_cli"):
         logging.getLogger(package).setLevel(settings.log_level.upper())
