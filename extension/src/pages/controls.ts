@@ -8,6 +8,9 @@ type Named<Value> = {
   [Name in keyof Settings]: Settings[Name] extends Value ? Name : never;
 }[keyof Settings];
 
+/** Every saved change has each open tab judged again, so a list waits for a pause in the typing. */
+const TYPING_MS = 300;
+
 const lines = (text: string): string[] => [
   ...new Set(
     text
@@ -59,7 +62,16 @@ export function labels(withHints: boolean): HTMLElement {
 
 export function list(name: Named<string[]>): HTMLElement {
   const input = create("textarea", { name, rows: 4, spellcheck: false });
-  input.oninput = () => save({ [name]: lines(input.value) });
+  let pause: ReturnType<typeof setTimeout> | undefined;
+  const keep = (): void => {
+    clearTimeout(pause);
+    void save({ [name]: lines(input.value) });
+  };
+  input.onchange = keep;
+  input.oninput = () => {
+    clearTimeout(pause);
+    pause = setTimeout(keep, TYPING_MS);
+  };
   return create(
     "label",
     { className: "field" },

@@ -5,7 +5,6 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import * as m from "../support/markup";
 import { type Server, startServer } from "../support/server";
-import { SURFACES } from "../support/surfaces";
 import { append, expect, expectStates, test } from "../support/test";
 
 const { INSULT, OTHER_INSULT, FRIENDLY, OTHER_FRIENDLY, WATCH, TIMELINE } = m;
@@ -24,25 +23,30 @@ test.afterAll(() => server.stop());
 
 test("the API gives the verdicts on YouTube and X, with the owner's rules", async ({ tirai }) => {
   const options = await tirai.connect(server.origin);
-  await expect(options.locator("#judge")).toContainText("Judged by your server");
-  for (const name of ["a watch page with nested replies", "an X timeline"]) {
-    await expectStates(await tirai.open(...SURFACES[name]!), "blurred", "clear", "blurred");
+  await expect(options.locator("#disconnect")).toBeVisible();
+  const texts = [INSULT, FRIENDLY, SPOILER];
+  const pages = [
+    await tirai.open(WATCH, m.section(m.threads(...texts) + m.thread(m.comment(INSULT, "@teman")))),
+    await tirai.open(
+      TIMELINE,
+      m.timeline(...texts.map((text) => m.post(text)), m.post(INSULT, { handle: "teman" })),
+    ),
+  ];
+  for (const page of pages) {
+    // On a busy computer the device may step in for the server, so a page gets several tries.
+    await expect(async () => {
+      await options.reload();
+      await expect(options.locator("#judge")).toContainText("by your server", { timeout: 5000 });
+      await page.reload();
+      await expect(page.locator("tirai-bar")).toHaveText([/Hate|Abusive/, /Server rule/], {
+        timeout: 5000,
+      });
+    }).toPass();
+    await expectStates(page, "blurred", "clear", "blurred", "clear");
   }
 
-  // On a busy computer the device may answer first, so a page gets several tries.
-  const page = await tirai.open(
-    WATCH,
-    m.section(m.threads(SPOILER) + m.thread(m.comment(INSULT, "@teman"))),
-  );
-  await expect(async () => {
-    await options.reload();
-    await expect(options.locator("#judge")).toHaveAttribute("data-tone", "good", { timeout: 5000 });
-    await page.reload();
-    await expect(page.locator("tirai-bar")).toHaveText(["Server rule Show"], { timeout: 5000 });
-  }).toPass();
-
   await options.getByRole("button", { name: "Disconnect" }).click();
-  await expectStates(page, "clear", "blurred");
+  for (const page of pages) await expectStates(page, "blurred", "clear", "clear", "blurred");
   await expect.poll(() => tirai.allowedOrigins()).not.toContain("http://127.0.0.1/*");
 });
 

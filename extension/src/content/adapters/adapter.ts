@@ -24,3 +24,9 @@ export function words(parent: Element, selector: string): string | undefined {
 export function link(parent: Element, selector: string): URL | undefined {
   return URL.parse(parent.querySelector<HTMLAnchorElement>(selector)?.href ?? "") ?? undefined;
 }
+
+/** The id and address of a YouTube comment, from the link on its time. */
+export function permalink(parent: Element, selector: string): Pick<Comment, "id" | "url"> {
+  const url = link(parent, `${selector} a[href*="lc="]`);
+  return { id: url?.searchParams.get("lc") ?? undefined, url: url?.href };
+}

@@ -1,4 +1,5 @@
-import { type Adapter, link, words } from "./adapter";
+import { type Adapter, link } from "./adapter";
+import { channel } from "./youtube";
 
 /** The text of a community post. The comments under it are the `youtube` adapter's. */
 export const community: Adapter = {
@@ -7,8 +8,7 @@ export const community: Adapter = {
   signs: "ytd-backstage-post-renderer:has(yt-formatted-string[slot=content])",
   clip: "#expander",
   about: (item) => ({
-    author:
-      link(item, 'a#author-text[href*="/@"]')?.pathname.slice(1) ?? words(item, "#author-text"),
+    author: channel(item),
     url: link(item, 'a[href*="/post/"]')?.href,
   }),
 };

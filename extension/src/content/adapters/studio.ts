@@ -1,4 +1,4 @@
-import { type Adapter, link, words } from "./adapter";
+import { type Adapter, permalink, words } from "./adapter";
 
 /** The comment inbox of YouTube Studio. */
 export const studio: Adapter = {
@@ -7,12 +7,5 @@ export const studio: Adapter = {
   signs: "ytcp-comment, ytcp-comment-thread",
   clip: "#expander",
   virtual: true,
-  about(item) {
-    const permalink = link(item, 'a[href*="lc="]');
-    return {
-      author: words(item, "#name, .author-text"),
-      id: permalink?.searchParams.get("lc") ?? undefined,
-      url: permalink?.href,
-    };
-  },
+  about: (item) => ({ author: words(item, "#name, .author-text"), ...permalink(item, ":scope") }),
 };

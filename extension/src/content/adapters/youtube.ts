@@ -1,4 +1,10 @@
-import { type Adapter, link, words } from "./adapter";
+import { type Adapter, link, permalink, words } from "./adapter";
+
+/** The author's handle. The link has it even where the page shows a channel's name. */
+export function channel(item: Element): string | undefined {
+  const path = link(item, 'a#author-text[href*="/@"]')?.pathname;
+  return path ? decodeURIComponent(path.slice(1)) : words(item, "#author-text");
+}
 
 /** Comments and nested replies under videos, Shorts and community posts. */
 export const youtube: Adapter = {
@@ -6,12 +12,5 @@ export const youtube: Adapter = {
   text: "#content-text, #expander yt-attributed-string[slot=content]",
   signs: 'ytd-comment-view-model, ytd-comment-thread-renderer, ytd-comments:has(a[href*="lc="])',
   clip: "#expander",
-  about(item) {
-    const permalink = link(item, '#published-time-text a[href*="lc="]');
-    return {
-      author: words(item, "#author-text"),
-      id: permalink?.searchParams.get("lc") ?? undefined,
-      url: permalink?.href,
-    };
-  },
+  about: (item) => ({ author: channel(item), ...permalink(item, "#published-time-text") }),
 };
