@@ -11,6 +11,8 @@ export interface TextTables {
   /** Most frequent first. */
   vocabulary: string[];
   aliases: Record<string, string>;
+  /** Only in a model from `tirai train --preprocessing`. */
+  rewrites?: Record<string, string[]>;
 }
 
 export type Thresholds = Record<Label | "aimed", number>;

@@ -29,7 +29,13 @@ export class Lexicon {
 
   /** The tokens of one chunk from `Folder.chunks`. */
   tokens(chunk: string): string[] {
-    if (this.index.has(chunk)) return [chunk];
+    const { rewrites } = this.tables;
+    const tokens = this.index.has(chunk) ? [chunk] : this.split(chunk);
+    if (!rewrites) return tokens;
+    return tokens.flatMap((token) => (Object.hasOwn(rewrites, token) ? rewrites[token]! : token));
+  }
+
+  private split(chunk: string): string[] {
     const cleaned = chunk
       .replace(this.pattern("mention"), (mention) => this.known(mention.toLowerCase()) ?? "")
       .replace(this.pattern("ignored"), " ")
