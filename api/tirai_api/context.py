@@ -12,6 +12,7 @@ from tirai.model import load_model
 from tirai.rules import Rules
 from tirai.settings import Settings
 from tirai.verdict import Sensitivity
+from tirai_api.pooling import PooledModel
 from tirai_worker.review import rules
 from tirai_worker.store import StoreError, open_store
 
@@ -24,7 +25,7 @@ class Context:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = open_store(settings)
-        self.model = load_model(settings.model)
+        self.model = PooledModel(load_model(settings.model))
         self._rules = rules.load(self.store)
         self._rules_until = 0.0
 

@@ -6,6 +6,7 @@ never holds the interpreter that a request needs.
 
 import multiprocessing
 import os
+import signal
 import socket
 import tempfile
 import threading
@@ -25,7 +26,6 @@ from tirai.logs import configure_logging
 from tirai.model import load_model
 from tirai.settings import Settings
 from tirai_worker.keys import owner_token
-from tirai_worker.runner import Runner
 from tirai_worker.store import open_store
 
 if TYPE_CHECKING:
@@ -58,15 +58,26 @@ def serve(
         log_level=LogLevels.error,
         log_dictconfig={"handlers": {}, "loggers": {}},
     )
-    reachable = _ANY_ADDRESS.get(address, address)
-    announce = partial(on_ready, _url(reachable, port), token)
-    threading.Thread(target=_when_listening, args=(reachable, port, announce), daemon=True).start()
+    if hasattr(signal, "SIGHUP"):
+        # Granian takes it for "reload", and would outlive a terminal that was closed.
+        server.on_startup(partial(signal.signal, signal.SIGHUP, signal.getsignal(signal.SIGHUP)))
     with ExitStack() as stack:
         if processes > 1:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tirai-metrics-"))
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        if not settings.redis_url:
-            stack.enter_context(Runner(store))
+
+        def get_ready() -> None:
+            """On a thread, so that the jobs' code loads while the children load theirs."""
+            if not settings.redis_url:
+                from tirai_worker.runner import Runner
+
+                stack.enter_context(Runner(store))
+            reachable = _ANY_ADDRESS.get(address, address)
+            while not _answers(reachable, port):
+                time.sleep(0.05)
+            on_ready(_url(reachable, port), token)
+
+        threading.Thread(target=get_ready, daemon=True).start()
         server.serve(target_loader=partial(_load_app, settings, host), wrap_loader=False)
 
 
@@ -100,17 +111,14 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
         ) from None
 
 
-def _when_listening(address: str, port: int, announce: Callable[[], None]) -> None:
-    while True:
-        time.sleep(0.05)
-        with closing(HTTPConnection(address, port, timeout=5)) as connection:
-            try:
-                connection.request("GET", "/healthz")
-                connection.getresponse()
-            except (OSError, HTTPException):
-                continue
-        announce()
-        return
+def _answers(address: str, port: int) -> bool:
+    with closing(HTTPConnection(address, port, timeout=5)) as connection:
+        try:
+            connection.request("GET", "/healthz")
+            connection.getresponse()
+        except (OSError, HTTPException):
+            return False
+    return True
 
 
 def _url(address: str, port: int) -> str:

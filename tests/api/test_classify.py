@@ -51,6 +51,7 @@ def test_explains_on_request(client):
         ({"texts": ["halo"], "authors": []}, 400, "authors"),
         ({"texts": ["a"] * (limits.TEXTS + 1)}, 413, str(limits.TEXTS)),
         ({"texts": ["a"] * 101, "explain": True}, 413, str(limits.EXPLAINED_TEXTS)),
+        ({"texts": ["a" * 3000] * 100, "explain": True}, 413, str(limits.EXPLAINED_CHARACTERS)),
         ({"texts": ["a", "a" * (limits.TEXT_CHARACTERS + 1)]}, 413, "texts.1"),
         ({"texts": ["a" * limits.BODY_BYTES]}, 413, "2 MB"),
     ],

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from itertools import product
+from urllib.parse import urlencode
 
 import pytest
 import schemathesis
@@ -44,3 +46,51 @@ def test_no_request_gets_a_5xx_or_an_undescribed_answer(app, store, owner, mode)
             case.call_and_validate(headers=headers, checks=checks)
 
         call()
+
+
+ODD_VALUES = {str: ["a\0b", "\ud83d", "x:search:\ud83d\0"], int: [-1, 2**31, 2**63, 10**400]}
+FILTER = {"scan_id": 1, "container_id": "a", "author": "a", "search": "a", "group": "1"}
+SELECTION = {"ids": [1], "groups": ["1"], "filter": FILTER}
+COMMENT = dict.fromkeys(["text", "id", "author", "author_id", "parent_id", "url"], "a")
+GOOGLE = {"comment": {"text": "a"}, "languages": ["id"], "clientToken": "a"}
+BODIES = {
+    "/v1/classify": {"texts": ["a"], "authors": ["a"], "explain": True},
+    "/v1/scans/page": {"comments": [COMMENT], "url": "a", "title": "a", "platform": "x"},
+    "/v1/decisions": SELECTION | {"decision": "confirmed"},
+    "/v1/actions/preview": SELECTION | {"action": "hold", "seconds": 1},
+    "/v1/actions/undo": {"ids": [1]},
+    "/v1/automatic-rules": {"label": "any", "action": "hold", "scan_id": 1},
+    "/v1/rules": {"kind": "trusted_author", "value": "a"},
+    "/v1/corrections": {"text": "a", "labels": []},
+    "/v1/scans": {"targets": ["a"], "name": "a", "max_comments": 1, "x_budget": 1},
+    "/v1alpha1/comments:analyze": GOOGLE | {"requestedAttributes": {"INSULT": {}}},
+}
+
+
+def spoiled(value):
+    """Copies of a body, each with one odd value."""
+    if isinstance(value, dict):
+        return [value | {key: odd} for key in value for odd in spoiled(value[key])]
+    if isinstance(value, list):
+        return [[odd] for item in value for odd in spoiled(item)]
+    return ODD_VALUES.get(type(value), [])
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_nul_lone_surrogates_and_huge_numbers_get_no_5xx(request, make_app, client_with, database):
+    url = request.getfixturevalue("postgres_url") if database == "postgresql" else None
+    app = make_app(database_url=url)
+    owner = client_with(app, "owner")
+    owner.post("/v1/scans/sample")
+    run_until_idle(app.extensions["tirai"].store)
+    for path, valid in BODIES.items():
+        for body in spoiled(valid):
+            assert owner.post(path, data=json.dumps(body)).status_code < 500, (path, body)
+    for query in spoiled(FILTER | {"after": "a"}):
+        encoded = urlencode(query, errors="surrogatepass")
+        assert owner.get(f"/v1/comments?{encoded}").status_code < 500, query
+    for rule in app.url_map.iter_rules():
+        if rule.rule.startswith("/v1/") and "<int:id>" in rule.rule:
+            for method, number in product(rule.methods - {"OPTIONS"}, ODD_VALUES[int]):
+                path = rule.rule.replace("<int:id>", str(number))
+                assert owner.open(path, method=method, json={"enabled": False}).status_code == 404

@@ -99,6 +99,7 @@ def me() -> dict[str, Any]:
             "texts": limits.TEXTS,
             "text_characters": limits.TEXT_CHARACTERS,
             "explained_texts": limits.EXPLAINED_TEXTS,
+            "explained_characters": limits.EXPLAINED_CHARACTERS,
             "body_bytes": limits.BODY_BYTES,
             "page_comments": MAX_POSTED,
             "page_bytes": limits.PAGE_BYTES,
@@ -110,6 +111,8 @@ def _check_size(body: Comments) -> None:
     most = limits.EXPLAINED_TEXTS if body.explain else limits.TEXTS
     if len(body.texts) > most:
         raise Failure(413, f"texts: send at most {most} in one request, not {len(body.texts)}.")
+    if body.explain and sum(map(len, body.texts)) > limits.EXPLAINED_CHARACTERS:
+        raise Failure(413, f"texts: explain takes {limits.EXPLAINED_CHARACTERS} characters in all.")
     for field, values in (("texts", body.texts), ("authors", body.authors or ())):
         for number, value in enumerate(values):
             limits.check_text(f"{field}.{number}", value)
