@@ -17,7 +17,8 @@ MILLION = 1_000_000
 
 
 def run(bench: Bench) -> list[Table]:
-    library, rows, exported = bench.library_rate, [], []
+    library, exported = bench.library_rate, []
+    rows: list[list[str]] = []
     with _servers() as (redis, postgres):
         for name, size, workers, urls in (
             ("Redis, 1 worker, PostgreSQL", 100_000, 1, (redis.url, postgres.new_database())),

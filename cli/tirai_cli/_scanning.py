@@ -101,7 +101,7 @@ def say(message: str) -> None:
     typer.echo(message, err=True)
 
 
-def run_to_end(store: Store, scan_id: int, output: Path | None) -> None:
+def run_to_end(store: Store, scan_id: int, output: Path | None, *, pauses: bool = True) -> None:
     """Follow the scan, write `output` however it ended, and exit with 1 unless all went well."""
     from tirai_cli._summary import summary
     from tirai_worker import exports, scans
@@ -111,11 +111,11 @@ def run_to_end(store: Store, scan_id: int, output: Path | None) -> None:
         follow(store, scan_id)
     except KeyboardInterrupt:
         status = _INTERRUPTED
-        with suppress(scans.Conflict):
-            scans.pause_scan(store, scan_id)
-    finally:
-        if output is not None:
-            say(f"Wrote {exports.export_scan(store, scan_id, output):,} comments to {output}.")
+        if pauses:
+            with suppress(scans.Conflict):
+                scans.pause_scan(store, scan_id)
+    if output is not None:
+        say(f"Wrote {exports.export_scan(store, scan_id, output):,} comments to {output}.")
     scan = scans.get_scan(store, scan_id)
     typer.echo(summary(store, scan))
     raise typer.Exit(status or int(scan.state != "done" or scan.targets_failed > 0))
@@ -149,8 +149,8 @@ def follow(store: Store, scan_id: int) -> None:
 def _goes_on(scan: Scan) -> bool:
     from tirai_worker.store import now
 
-    if scan.state != "paused" or scan.reason == "user":
-        return scan.state == "running"
+    if scan.state != "paused" or scan.reason is None:  # none: it has just woken up
+        return scan.state in ("running", "paused")
     return scan.resume_at is not None and (scan.watch or scan.resume_at < now() + _LONGEST_WAIT)
 
 
@@ -171,6 +171,7 @@ def _workers(store: Store, scan_id: int) -> Iterator[Callable[[], str | None]]:
         yield workers_missing
         return
 
+    from tirai_worker.actions import sending
     from tirai_worker.runner import Runner
 
     def disk_full() -> None:
@@ -179,6 +180,8 @@ def _workers(store: Store, scan_id: int) -> Iterator[Callable[[], str | None]]:
 
     with Runner(store, scan_id=scan_id) as runner:
         yield disk_full
+    while sending.is_due(store):  # what automatic rules made of the last batches
+        sending.send_due(store)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def show(scan_id: common.ScanId, as_json: AsJson = False) -> None:
 def follow(scan_id: common.ScanId, output: common.Output = None) -> None:
     """Wait for a scan to end. Without Redis this also does its work."""
     common.check_output(output)
-    common.run_to_end(common.open_swept_store(), scan_id, output)
+    common.run_to_end(common.open_swept_store(), scan_id, output, pauses=False)
 
 
 @app.command()

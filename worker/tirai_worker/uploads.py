@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
@@ -11,12 +11,13 @@ from typing import BinaryIO
 import sqlalchemy as sa
 
 from tirai.errors import TiraiError
-from tirai.files import read_comments
+from tirai.files import open_table
 from tirai.settings import MEGABYTE
 from tirai_worker.store import Store
 from tirai_worker.store import tables as t
 
 _CHUNK = 2 * MEGABYTE
+_BY_LINE = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
 
 
 class TooLarge(TiraiError):
@@ -28,6 +29,7 @@ class Upload:
     id: int
     name: str
     column: str | None
+    lines: int | None  # an estimate of its comments, where a line is a row
 
 
 def save_upload(store: Store, name: str, stream: BinaryIO, *, column: str | None = None) -> Upload:
@@ -47,18 +49,20 @@ def save_file(
 ) -> Upload:
     """Store a file of this machine, once its first comment proves that it can be read."""
     name = path.name if name is None else name or "upload"
-    with path.open("rb") as file, closing(read_comments(file, name=name, column=column)) as found:
-        if next(found, None) is None:
+    with open_table(path, name, column) as table:
+        if not table.text_column or next(iter(table), None) is None:
             raise TiraiError(f"{name} holds no comments.")
     with store.write() as db:
         row = t.uploads.insert().values(name=name, size=path.stat().st_size)
         upload_id = db.execute(row.returning(t.uploads.c.id)).scalar_one()
+    lines = 0
     with path.open("rb") as file:
         for position, data in enumerate(iter(lambda: file.read(_CHUNK), b"")):
+            lines += data.count(b"\n")
             chunk = {"upload_id": upload_id, "position": position, "data": data}
             with store.write() as db:
                 db.execute(t.upload_chunks.insert(), chunk)
-    return Upload(upload_id, name, column)
+    return Upload(upload_id, name, column, lines if name.lower().endswith(_BY_LINE) else None)
 
 
 @contextmanager

@@ -122,7 +122,7 @@ def _after_failure(reading: Reading, error: Exception) -> Outcome:
         message = f"Reading failed unexpectedly ({cause or type(error).__name__})."
 
     if isinstance(error, Pause):
-        until = budgets.next_reset("x") if watch and code == "x_budget" else error.until
+        until = reading.x_budget_renews_at if watch and code == "x_budget" else error.until
         run_at = max(until, after(1)) if until else after(_RECHECK_SECONDS) if watch else None
         return _outcome("paused", code, message, run_at, resume_at=until)
     may_pass = isinstance(error, Retry) or not isinstance(error, TiraiError)

@@ -27,6 +27,7 @@ class Reading:
         self.attempts = self.target.attempts  # since the last page that was read
         self.cost = 0  # in all, in the platform's units
         self.stopped = False  # by the owner
+        self.x_budget_renews_at = budgets.next_reset("x")  # a stream may well run past it
         self._pages: list[Page] = []
         self._unsaved_cost = 0
         self._saved_at = time.monotonic()

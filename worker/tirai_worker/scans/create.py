@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from tirai.errors import TiraiError
 from tirai_worker.collectors.base import Comment
-from tirai_worker.collectors.targets import TargetError, parse_target
+from tirai_worker.collectors.targets import Target, TargetError, parse_target
 from tirai_worker.scans.models import PostedComment, Scan, ScanOptions
 from tirai_worker.scans.state import settle
 from tirai_worker.scans.status import get_scan
@@ -22,7 +22,9 @@ MAX_TARGETS = 5000
 MAX_POSTED = 20_000
 
 _DEFAULTS = ScanOptions.model_validate({})
-_BLANK_TARGET = {"options": None, "live": False, "reason": None, "message": None, "run_at": None}
+_BLANK_TARGET = dict.fromkeys(["options", "reason", "message", "run_at", "expected"]) | {
+    "live": False
+}
 
 
 def create_scan(
@@ -42,7 +44,8 @@ def create_scan(
         raise TooLarge(f"A scan may have at most {MAX_TARGETS:,} targets.")
     if options.watch and files:
         raise TiraiError("A file cannot be watched. Scan it instead.")
-    failures, parsed = dict(refused), {}
+    failures = dict(refused)
+    parsed: dict[Target, str] = {}
     for link in filter(None, map(str.strip, links)):
         try:
             parsed.setdefault(parse_target(link), link)
@@ -60,6 +63,7 @@ def create_scan(
     ]
     targets += [
         _target(file.name, "file", "file", str(file.id), options={"column": file.column}, **due)
+        | {"expected": file.lines}
         for file in files
     ]
     targets += [
@@ -111,7 +115,8 @@ def create_posted_scan(
 def create_sample_scan(store: Store) -> Scan:
     """Scan the built-in, model-written comments of an invented channel."""
     sample = json.loads(package_files(__package__).joinpath("sample.json").read_text("utf-8"))
-    rows, titles = [], {}
+    rows: list[batches.Waiting] = []
+    titles = {}
     for number, video in enumerate(sample["videos"], start=1):
         titles[f"sample-{number}"] = video["title"]
         for hours_ago, author, text in video["comments"]:

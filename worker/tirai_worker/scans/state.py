@@ -9,7 +9,7 @@ from tirai_worker.store import tables as t
 
 log = logging.getLogger(__name__)
 
-_SCAN = sa.bindparam("scan")
+_SCAN = sa.bindparam("scan", type_=sa.BigInteger)
 _TARGET_STATES = sa.select(t.targets.c.state).where(t.targets.c.scan_id == _SCAN).distinct()
 _BATCHES_GIVEN_UP = (
     sa.select(t.batches.c.run_at.is_(None)).where(t.batches.c.scan_id == _SCAN).distinct()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
@@ -14,7 +14,10 @@ from tirai_worker.store.totals import Totals
 from tirai_worker.store.verdicts import CATEGORY_BITS, LABEL_BITS, severity, to_bits
 
 # A row of the table with its values as the database keeps them.
-Row: Any = namedtuple("Row", t.comments.c.keys())  # type: ignore[misc]
+if TYPE_CHECKING:
+    Row = Any
+else:
+    Row = namedtuple("Row", t.comments.c.keys())
 
 VERDICT_COLUMNS = Row._fields[Row._fields.index("flagged") : Row._fields.index("error") + 1]
 _EDITED_COLUMNS = ("text", "author_name", "expires_at", "decision", "decided_at", *VERDICT_COLUMNS)
@@ -125,6 +128,8 @@ def _stored(db: sa.Connection, scan_id: int, external_ids: Iterable[str | None])
     in_scan = (_RAW.c.scan_id + 0 == scan_id) & _RAW.c.fields.is_(None)
     if db.dialect.name == "sqlite":
         return _load(db, _RAW.c.external_id.in_(list(external_ids)) & in_scan)
+    # Until its statistics catch up with a growing table, PostgreSQL would read all of it each time.
+    db.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
     ids = sa.literal(list(external_ids), sa.ARRAY(sa.Text))
     return _load(db, (_RAW.c.external_id == sa.any_(ids)) & in_scan)
 

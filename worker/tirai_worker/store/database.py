@@ -68,6 +68,8 @@ class Store:
         """One transaction. SQLite has one writer, so never nest these or call out from one."""
         if not self.is_sqlite:
             with self._explained(), self.engine.begin() as connection:
+                # A frozen or cut-off process must not keep its locks.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
                 yield connection
             return
         # SQLite waits for its lock by sleeping; threads of one process can simply take turns.
