@@ -14,6 +14,7 @@ from tirai.verdict import ExplainedVerdict, Sensitivity, Verdict
 Names = Sequence[str | None] | None
 
 _LOOKALIKES = {"a": "[a4@]", "e": "[e3]", "i": "[i1]", "o": "[o0]", "s": "[s5$]"}
+_LONGEST_STRETCH = 30  # keeps matching linear
 _HANDLE = re.compile(r"\(@(\w+)\)\Z")
 
 
@@ -48,8 +49,7 @@ class Rules:
                 if set(verdict.labels) < set(verdicts[row].labels):
                     verdicts[row], reasons[row] = verdict, "allowed_word"
         if authors:
-            names = list({name for name in authors if name})
-            brands = {n for n, bad in zip(names, promotes_gambling(names), strict=True) if bad}
+            brands = _gambling_names(authors)
             for row, name in enumerate(authors):
                 if name in brands and "gambling" not in verdicts[row].labels:
                     verdicts[row].labels.append("gambling")
@@ -118,6 +118,17 @@ def handle(name: str) -> str:
     return (match[1] if match else name).strip().removeprefix("@").casefold()
 
 
+def _gambling_names(authors: Iterable[str | None]) -> set[str]:
+    """The display name and the handle of `Name (@handle)` are judged apart."""
+    pairs = [
+        (name, part)
+        for name in set(filter(None, authors))
+        for part in (_HANDLE.split(name)[:2] if name.endswith(")") else (name,))
+    ]
+    found = promotes_gambling([part for _, part in pairs])
+    return {name for (name, _), promotes in zip(pairs, found, strict=True) if promotes}
+
+
 @lru_cache(maxsize=16)
 def _pattern(phrases: tuple[str, ...], folder: Folder | None = None) -> re.Pattern[str]:
     """Matches each phrase as whole words: stretched, with digits for vowels, or spelled out."""
@@ -127,7 +138,7 @@ def _pattern(phrases: tuple[str, ...], folder: Folder | None = None) -> re.Patte
     longest_first = sorted(filter(None, forms), key=lambda form: (-len(form), form))
     words = "|".join(_spellings(form for form in longest_first if form[0].isalnum()))
     others = _spellings(form for form in longest_first if not form[0].isalnum())
-    choices = [rf"(?<![^\W_])(?<![@$]{{2}})(?:{words})"] if words else []
+    choices = [rf"(?<![^\W_])(?:{words})"] if words else []
     return re.compile("|".join([*choices, *others]) or "(?!)", re.IGNORECASE)
 
 
@@ -152,5 +163,6 @@ def _stretched(form: str) -> str:
         else:
             one = _LOOKALIKES.get(character, one) if disguisable else one
             # Inside a word a doubled letter makes another word: `masa` is not `massa`.
-            parts.append(one * count + (f"{one}*" if place == len(runs) else f"(?:{one}{one}+)?"))
+            least = 1 if place == len(runs) else 2
+            parts.append(one * count + f"(?:{one}{{{least},{_LONGEST_STRETCH}}})?")
     return "".join(parts)

@@ -11,6 +11,7 @@ from tirai.errors import TiraiError
 from tirai_worker.actions.kinds import KINDS
 from tirai_worker.actions.planning import COLUMNS, Step, enqueue, plan_steps
 from tirai_worker.actions.requests import DEFAULT_TIMEOUT
+from tirai_worker.credentials import vault
 from tirai_worker.review import decisions
 from tirai_worker.review.filters import FILTER_LABELS, Filter, check_choice, matching
 from tirai_worker.review.ids import among, has_id, in_steps
@@ -81,9 +82,12 @@ def preview(store: Store, rule_id: int) -> Preview:
         rule = _change(db, rule_id, previewed_at=now())
     kinds = KINDS.values() if rule.action == "default" else [KINDS[rule.action]]
     fits = sa.or_(*((c.platform == k.platform) & (c.kind == k.surface) for k in kinds))
-    caught = _caught(rule) & fits & c.external_id.is_not(None) & ~c.by_owner
+    posted = sa.select(t.targets.c.scan_id).where(t.targets.c.kind == "page")
+    caught = _caught(rule) & fits & ~c.by_owner & c.scan_id.not_in(posted)
     scores = [c[rule.label]] if rule.label in c else [c.severity]
     with store.read() as db:
+        own = [account["id"] for account in vault.accounts(db).values() if account.get("id")]
+        caught &= c.author_id.is_(None) | c.author_id.not_in(own)
         count = db.scalar(sa.select(sa.func.count()).where(caught)) or 0
         ids = db.scalars(sa.select(c.id).where(caught).order_by(*scores, c.id).limit(PREVIEWED))
         return Preview(rule, count, load_items(db, ids.all()))

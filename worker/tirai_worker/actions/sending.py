@@ -3,6 +3,8 @@
 import logging
 from contextlib import closing
 from datetime import datetime, timedelta
+from math import inf
+from typing import Any
 
 from tirai_worker import budgets
 from tirai_worker.actions import outbox, platforms
@@ -69,11 +71,18 @@ def _settle(store: Store, claim: outbox.Claim, error: ServiceError) -> None:
             claim.defer(error, now(), attempts=attempts)
         else:
             claim.fail(error)
-    elif error.code != "unreachable" and attempts >= MAX_ATTEMPTS.get(error.code, 3):
+    elif attempts >= MAX_ATTEMPTS.get(error.code, inf):
         claim.fail(error)
     else:
-        claim.unsure |= error.code == "unreachable"
-        claim.defer(error, now() + timedelta(seconds=min(2**first.attempts, 30)), attempts=attempts)
+        claim.unsure |= error.code == "no_answer"
+        # Time offline must not use up the tries.
+        attempts = attempts if error.code in MAX_ATTEMPTS else first.attempts
+        claim.defer(error, now() + timedelta(seconds=_delay(first)), attempts=attempts)
+
+
+def _delay(action: Any) -> float:
+    """Doubles, since it follows the action's age, up to half a minute."""
+    return min(max((now() - action.created_at).total_seconds(), 1), 30)
 
 
 def _can_be_split(claim: outbox.Claim, error: Skip) -> bool:

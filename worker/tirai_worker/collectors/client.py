@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar
 
-from tirai_worker.collectors.base import Page, Pause, ServiceError
+from urllib3.exceptions import MaxRetryError
+
+from tirai_worker.collectors.base import Page, Pause, Retry, ServiceError
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -34,6 +36,16 @@ def reconnect(platform: str) -> Pause:
         f"The {NAMES[platform]} login has expired. Connect it again in the dashboard."
         + (hint if platform == "youtube" else ""),
     )
+
+
+def silence(service: str, error: Exception) -> Retry:
+    """`unreachable` if the request surely never left, or else `no_answer`.
+
+    Only the error's type is told, because its text may hold the address with the key.
+    """
+    never_left = bool(error.args) and isinstance(error.args[0], MaxRetryError)
+    message = f"{service} did not answer ({type(error).__name__})."
+    return Retry("unreachable" if never_left else "no_answer", message)
 
 
 def parse_time(text: str | None) -> datetime | None:

@@ -1,5 +1,6 @@
 """Calls to the X API, with their price counted and their errors sorted."""
 
+import logging
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ import tweepy
 from requests.adapters import HTTPAdapter
 
 from tirai_worker.collectors.base import Pause, Retry, Skip
-from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized
+from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized, silence
 
 T = TypeVar("T")
 
@@ -22,6 +23,9 @@ HOW_TO_GET_A_TOKEN = (
 # In thousandths of a dollar.
 POST_PRICE = 5
 USER_PRICE = 10
+
+# Below this level tweepy logs whole answers, with people's text in them.
+logging.getLogger("tweepy.client").setLevel(logging.INFO)
 
 
 class _Transport(HTTPAdapter):
@@ -96,7 +100,7 @@ class XClient(Client):
         except tweepy.HTTPException as error:
             raise self._explain(error) from None
         except requests.RequestException as error:
-            raise Retry("unreachable", f"X did not answer ({type(error).__name__}).") from None
+            raise silence("X", error) from None
 
     def _explain(self, error: tweepy.HTTPException) -> Exception:
         response = error.response

@@ -8,12 +8,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 import httplib2
+import requests
 from googleapiclient.discovery import build
 from googleapiclient.errors import HttpError
 
 from tirai_worker.budgets import next_reset
 from tirai_worker.collectors.base import Pause, Retry, ServiceError, Skip
-from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized
+from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized, silence
 
 ORIGIN = "https://youtube.googleapis.com"
 HOW_TO_GET_A_KEY = (
@@ -65,6 +66,7 @@ class YouTubeClient(Client):
         self._origin = (origin or ORIGIN).rstrip("/") + "/"
         self._http = httplib2.Http(timeout=TIMEOUT)
         self._http.follow_redirects = False
+        self._session = requests.Session()
 
     def call(self, method: str, cost: int = 1, **parameters: Any) -> Json:
         """Call a method such as `commentThreads.list`."""
@@ -83,12 +85,15 @@ class YouTubeClient(Client):
         """The transport that googleapiclient sends through."""
         if self.key:
             uri += ("&" if "?" in uri else "?") + urlencode({"key": self.key})
-        else:
-            headers = headers | {"authorization": f"Bearer {self._secret}"}
-        return self._http.request(uri, method, body=body, headers=headers)
+            return self._http.request(uri, method, body=body, headers=headers)
+        # httplib2 would send an action again if its answer were lost; requests would log a key.
+        headers = headers | {"authorization": f"Bearer {self._secret}"}
+        answer = self._session.request(method, uri, data=body, headers=headers, timeout=TIMEOUT)
+        return httplib2.Response({**answer.headers, "status": answer.status_code}), answer.content
 
     def close(self) -> None:
         self._http.close()
+        self._session.close()
 
     def _execute(self, request: Any, cost: int) -> Json:
         try:
@@ -100,8 +105,7 @@ class YouTubeClient(Client):
             raise failure from None
         except (OSError, HTTPException, httplib2.HttpLib2Error, ValueError) as error:
             self.close()
-            message = f"YouTube did not answer ({type(error).__name__})."
-            raise Retry("unreachable", message) from None
+            raise silence("YouTube", error) from None
         self.spent += cost
         if answer and not isinstance(answer, dict) or answer == "" and request.method == "GET":
             raise Retry("unavailable", "YouTube's answer could not be read.")

@@ -1,0 +1,73 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.fixtures.jobs import KIND, RUDE, scan_file
+from tests.fixtures.platforms import LINK, OTHER, VIDEO, items, scanned
+from tirai_worker import scans
+from tirai_worker.review import decisions, reports
+from tirai_worker.review.queue import Filter, Selection
+from tirai_worker.runner import run_until_idle
+
+
+def test_a_report_counts_by_time_video_and_author(youtube, any_store):
+    youtube.add_video(VIDEO, title="Ramai")
+    youtube.add_video(OTHER)
+    for video, text, author, day in [
+        (VIDEO, RUDE, "@budi", 1),
+        (VIDEO, KIND, "@tini", 1),
+        (VIDEO, RUDE, "@budi", 9),
+        (OTHER, RUDE, "@tono", 9),
+    ]:
+        youtube.add_comment(video, text, author=author, at=datetime(2026, 5, day, tzinfo=UTC))
+    report = reports.report(any_store, scanned(any_store, "@kanal"))
+
+    assert (report.comments, report.share, report.labels["abusive"]) == (4, 0.75, 3)
+    assert (report.step, [p.share for p in report.timeline]) == ("day", [0.5, *[0] * 7, 1])
+    worst = report.containers[0]
+    assert (worst.title, worst.comments, worst.flagged, worst.url[-11:]) == ("Ramai", 3, 2, VIDEO)
+    [offender] = report.offenders
+    assert offender.name == "@budi"
+    assert len(items(any_store, author=offender.key)) == offender.flagged == 2
+
+    scanned(any_store, f"youtu.be/{OTHER}")
+    overall = reports.report(any_store)
+    assert (overall.comments, [c.comments for c in overall.containers]) == (5, [3, 2])
+    with pytest.raises(scans.NotFound):
+        reports.report(any_store, 10**30)
+
+
+@pytest.mark.parametrize(
+    "last, step, points",
+    [
+        ("2026-01-02T03:00", "hour", 28),
+        ("2026-06-01T00:00", "week", 23),
+        ("2029-02-28T00:00", "month", 38),
+        ("9999-12-31T00:00", "month", 600),
+        ("", "hour", 1),
+    ],
+)
+def test_the_timelines_step_suits_its_span(store, last, step, points):
+    scan_id = scan_file(store, [("2026-01-01T00:00", RUDE), (last, KIND)], header=("date", "text"))
+    run_until_idle(store)
+    report = reports.report(store, scan_id)
+    assert (report.step, len(report.timeline)) == (step, points)
+    assert sum(point.comments for point in report.timeline) == 1 + bool(last)
+
+
+def test_a_live_chat_goes_by_the_minute_and_no_comments_make_an_empty_report(youtube, store):
+    assert (reports.report(store).share, reports.report(store).timeline) == (0, [])
+    youtube.add_video(VIDEO, live=True)
+    youtube.say(VIDEO, RUDE)
+    assert reports.report(store, scanned(store, LINK)).step == "minute"
+
+
+def test_evidence_has_links_and_times_and_leaves_out_what_was_dismissed(youtube, store):
+    youtube.add_video(VIDEO, [RUDE] * 4 + [KIND])
+    scan_id = scanned(store, LINK)
+    first, second, *_ = items(store)
+    decisions.decide(store, Selection([first.id]), "dismissed")
+    decisions.decide(store, Selection([second.id]), "confirmed")
+    evidence = reports.evidence(store, Filter(scan_id, "flagged"), limit=2)
+    assert (evidence.total, len(evidence.items), evidence.items[0].id) == (3, 2, second.id)
+    assert all(item.url and item.published_at and item.collected_at for item in evidence.items)

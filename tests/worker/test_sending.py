@@ -1,0 +1,142 @@
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.fixtures.jobs import RUDE, kill, tirai_process
+from tests.fixtures.platforms import EVERYTHING, LINK, OTHER, VIDEO, entries, items, scanned, send
+from tests.fixtures.services import free_port, wait_for
+from tests.standins.server import Answer
+from tests.standins.x import not_found, problem
+from tests.standins.youtube import error
+from tirai_worker.actions import requests, sending
+from tirai_worker.review.queue import Filter, Selection
+
+FLAGGED = Selection(everything=True, filter=Filter(status="flagged"))
+
+
+def asked(youtube, store, count=3, action="hold", links=(LINK,)):
+    ids = youtube.add_video(VIDEO, [RUDE] * count)
+    youtube.connect(store)
+    scanned(store, *links)
+    requests.request(store, EVERYTHING, action, confirm=True)
+    return ids
+
+
+def states(store):
+    return [entry.state for entry in entries(store)]
+
+
+def test_a_failing_batch_never_shows_as_removed(youtube, any_store):
+    store = any_store
+    asked(youtube, store, 60, "reject")
+    youtube.fail("Status", error(400, "processingFailure"), after=1, times=99)
+    send(store, 5)
+    assert states(store) == ["done"] * 50 + ["failed"] * 10
+    assert len(youtube.calls("Status")) == 1 + 3
+    assert [item.moderation for item in items(store)] == [None] * 10
+    assert "processingFailure" in entries(store)[-1].error
+
+    youtube.mend()
+    everything = [entry.id for entry in entries(store)]
+    assert (requests.retry(store, everything), requests.retry(store, everything)) == (10, 0)
+    send(store)
+    assert (len(youtube.acted), items(store)) == (60, [])
+
+
+def test_one_deleted_comment_or_foreign_video_does_not_spoil_its_batch(youtube, store):
+    foreign = youtube.add_video(OTHER, [RUDE] * 2, channel="UClain")
+    ids = asked(youtube, store, 30, links=(LINK, f"youtu.be/{OTHER}"))
+    del youtube.comments[ids[7]]
+    send(store)
+    failed = {entry.external_id: entry.error_code for entry in entries(store) if entry.error}
+    assert failed == {ids[7]: "not_found"} | dict.fromkeys(foreign, "forbidden")
+    assert states(store).count("done") == len(youtube.acted) == 29
+
+
+def test_actions_wait_for_quota_for_a_new_login_and_for_the_network(youtube, store):
+    asked(youtube, store, 60)
+    youtube.quota = 49
+    send(store, 9)
+    assert {(entry.state, entry.error_code) for entry in entries(store)} == {("pending", "quota")}
+    assert len(youtube.calls("Status")) == 9
+
+    youtube.quota, store.settings.youtube_api_url = 1000, f"http://127.0.0.1:{free_port()}"
+    send(store, 9)
+    assert {(e.state, e.error_code) for e in entries(store)} == {("pending", "unreachable")}
+
+    store.settings.youtube_api_url = youtube.url
+    youtube.access_tokens.clear(), youtube.refresh_tokens.clear()
+    send(store)
+    assert {entry.error_code for entry in entries(store)} == {"reconnect"}
+    youtube.connect(store)
+    sending.send_due(store)
+    assert (states(store), len(youtube.acted)) == (["done"] * 60, 60)
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+@pytest.mark.parametrize("action", ["hold", "ban", "publish"])
+def test_after_a_lost_answer_it_looks_before_it_sends_again(youtube, store, action, arrived):
+    asked(youtube, store, action="hold" if action == "publish" else action)
+    if action == "publish":
+        send(store)
+        youtube.acted.clear()
+        requests.request(store, FLAGGED, action)
+    youtube.on("Status", lambda request, serve: (arrived and serve(request), Answer(None))[1])
+    send(store)
+    assert states(store)[-3:] == ["sending"] * 3
+    send(store)
+    assert (set(states(store)), len(youtube.acted)) == ({"done"}, 3)
+
+
+def test_x_must_say_that_the_reply_is_hidden(x, store):
+    x.add_conversation("100", [RUDE] * 3)
+    x.connect(store)
+    scanned(store, "x.com/a/status/100")
+    requests.request(store, EVERYTHING)
+    x.fail("hidden", Answer(200, not_found("1")))
+    x.fail("hidden", problem(429, "rate"), after=1)
+    send(store)
+    assert (states(store), len(x.calls("hidden"))) == (["failed", "pending", "pending"], 2)
+    x.access_tokens.clear()
+    send(store)
+    assert (states(store), len(x.hidden)) == (["failed", "done", "done"], 2)
+
+
+def test_senders_at_once_never_share_a_batch_even_when_it_outlasts_its_lease(youtube, any_store):
+    any_store.settings.lease_seconds = 1
+    ids, answered = asked(youtube, any_store, 160), threading.Event()
+    youtube.on("Status", lambda request, serve: (answered.wait(1.3), serve(request))[1])
+
+    def work():
+        wait_for(lambda: sending.send_due(any_store) or set(states(any_store)) == {"done"})
+
+    with ThreadPoolExecutor(3) as pool:
+        for job in [pool.submit(work) for _ in range(3)]:
+            job.result()
+    assert sorted(key for key, _ in youtube.acted) == ids
+
+
+def test_killed_workers_lose_and_repeat_nothing(youtube, redis_url, store):
+    """One dies before YouTube takes a batch, and the next after it has."""
+    ids, hanging = asked(youtube, store, 120), threading.Semaphore(0)
+
+    def hang(request, serve):
+        if len(youtube.calls("Status")) == 2:
+            serve(request)
+        hanging.release()
+        youtube.closing.wait()
+        return Answer(None)
+
+    youtube.on("Status", hang, times=2)
+    env = {"TIRAI_REDIS_URL": redis_url, "TIRAI_LEASE_SECONDS": "1"}
+    for dies in (True, True, False):
+        with tirai_process("worker", env=env, stderr=subprocess.DEVNULL) as worker:
+            if dies:
+                assert hanging.acquire(timeout=60)
+                kill(worker)
+                assert "done" not in states(store)
+            else:
+                wait_for(lambda: set(states(store)) == {"done"})
+    assert sorted(youtube.acted) == [(key, "heldForReview") for key in ids]
