@@ -59,7 +59,7 @@ def open_swept_store() -> Store:
     store = open_store(settings)
     try:
         retention.sweep(store)
-    except StoreFull as error:  # exporting and deleting are the ways out of that
+    except StoreFull as error:  # showing and exporting still work
         say(str(error))
     return store
 

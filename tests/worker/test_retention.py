@@ -37,6 +37,8 @@ def test_platform_text_goes_when_its_terms_say_and_the_rest_stays(any_store, mon
     change(store, t.comments, decision="confirmed")
     left = [(scans.get_scan(store, n).expires_at or now()) - now() for n in ids]
     assert [round(time / timedelta(hours=1)) for time in left] == [24, 720, 0]
+    assert [scan.id for scan in scans.list_expiring(store)] == list(ids[:2])
+    assert [scan.id for scan in scans.list_expiring(store, now() + timedelta(2))] == [ids[0]]
 
     for hours, gone in ((23, 0), (25, 1), (719, 1), (721, 2), (100_000, 2)):
         sweep_after(store, monkeypatch, hours=hours)

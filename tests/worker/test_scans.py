@@ -92,3 +92,14 @@ def test_listing_and_unknown_ids(any_store):
         for unknown in (0, 99, 2**40, 10**30):
             with pytest.raises(scans.NotFound):
                 service(any_store, unknown)
+
+
+def test_a_saved_key_wakes_the_scans_that_waited_for_it(any_store):
+    waiting, stopped, other = (
+        scans.create_scan(any_store, [link]).id for link in (VIDEO, VIDEO, "x:conversation:1")
+    )
+    run_until_idle(any_store)
+    scans.pause_scan(any_store, stopped)
+    assert scans.resume_for_access(any_store, "youtube") == [waiting]
+    states = [scans.get_scan(any_store, scan_id).state for scan_id in (waiting, stopped, other)]
+    assert states == ["running", "paused", "paused"]

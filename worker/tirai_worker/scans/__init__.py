@@ -3,7 +3,13 @@
 These functions only write SQL. Runners, in this process or any other, find the work there.
 """
 
-from tirai_worker.scans.control import cancel_scan, delete_scan, pause_scan, resume_scan
+from tirai_worker.scans.control import (
+    cancel_scan,
+    delete_scan,
+    pause_scan,
+    resume_for_access,
+    resume_scan,
+)
 from tirai_worker.scans.create import (
     MAX_POSTED,
     MAX_TARGETS,
@@ -20,7 +26,7 @@ from tirai_worker.scans.models import (
     ScanOptions,
     Target,
 )
-from tirai_worker.scans.status import count_scans, get_scan, list_scans, list_targets
+from tirai_worker.scans.status import count_scans, get_scan, list_expiring, list_scans, list_targets
 
 __all__ = [
     "MAX_POSTED",
@@ -39,8 +45,10 @@ __all__ = [
     "create_scan",
     "delete_scan",
     "get_scan",
+    "list_expiring",
     "list_scans",
     "list_targets",
     "pause_scan",
+    "resume_for_access",
     "resume_scan",
 ]

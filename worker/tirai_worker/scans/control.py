@@ -18,6 +18,7 @@ from tirai_worker.store import tables as t
 from tirai_worker.store.columns import MAX_ID
 from tirai_worker.store.comments import lock_scan
 
+_NO_ACCESS = ("missing_key", "bad_key", "reconnect")
 _UNTROUBLED = {"reason": None, "message": None, "resume_at": None}
 
 
@@ -50,6 +51,20 @@ def resume_scan(store: Store, scan_id: int, *, x_budget: float | None = None) ->
         _update(db, scan_id, stopped=False, x_budget=x_budget or scan.x_budget)
         settle(db, scan_id)
     return get_scan(store, scan_id)
+
+
+def resume_for_access(store: Store, platform: str) -> list[int]:
+    """After a key or a login is saved, wake the scans that waited for one. Returns their ids."""
+    c = t.targets.c
+    waiting = (c.platform == platform) & (c.state == "paused") & c.reason.in_(_NO_ACCESS)
+    with store.write() as db:
+        ids = sorted(set(db.scalars(sa.select(c.scan_id).where(waiting))))
+        for scan_id in ids:
+            lock_scan(db, scan_id)
+            woken = t.targets.update().where(waiting, c.scan_id == scan_id)
+            db.execute(woken.values(state="running", run_at=now(), **_UNTROUBLED))
+            settle(db, scan_id)
+    return ids
 
 
 def delete_scan(store: Store, scan_id: int) -> None:

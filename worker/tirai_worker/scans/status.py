@@ -1,6 +1,7 @@
 """Scans and their targets as callers see them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -52,6 +53,15 @@ def list_scans(
     page = _SCANS.where(_of_kind(watch)).order_by(t.scans.c.id.desc())
     with store.read() as db:
         rows = db.execute(page.limit(min(limit, MAX_ID)).offset(min(offset, MAX_ID))).all()
+        return [_describe(store, db, row) for row in rows]
+
+
+def list_expiring(store: Store, before: datetime | None = None, limit: int = 50) -> list[Scan]:
+    """Scans that still hold a platform's text, the first to lose it first."""
+    expires_at = _SCANS.selected_columns.expires_at
+    holding = _SCANS.where(expires_at <= before if before else expires_at.is_not(None))
+    with store.read() as db:
+        rows = db.execute(holding.order_by(expires_at).limit(limit)).all()
         return [_describe(store, db, row) for row in rows]
 
 
