@@ -23,7 +23,13 @@ from tirai_api.context import VERSION
 
 def create_app(settings: Settings, bound_to: str = "0.0.0.0") -> APIFlask:
     """Keys are needed everywhere unless `bound_to`, the address served on, is loopback."""
-    app = APIFlask(__name__, title="Tirai", version=VERSION, docs_path=None, static_folder=None)
+    app = APIFlask(
+        __name__,
+        title="Tirai",
+        version=VERSION,
+        docs_path=None,  # its viewer would come from a CDN
+        static_folder=None,  # type: ignore[arg-type]
+    )
     app.json = wire.Json(app)
     app.request_class = wire.Request
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)  # type: ignore[method-assign]

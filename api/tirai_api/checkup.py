@@ -42,6 +42,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
         return
     yield Finding("Database", "ok", version)
     yield _redis(store)
+    if not store.is_sqlite and not settings.secret_key:
+        advice = "It is in the data folder. With several machines, give each TIRAI_SECRET_KEY."
+        yield Finding("Secret key", "off", advice)
     for check in status.check(store):
         if check.state in ("ok", "missing"):
             yield Finding(check.name, "ok" if check.state == "ok" else "off", check.advice)

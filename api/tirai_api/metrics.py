@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import sqlalchemy as sa
 from apiflask import APIBlueprint
@@ -30,6 +31,7 @@ SECONDS = Histogram("tirai_http_request_seconds", "Time taken to answer.", ["rou
 CLASSIFIED = Counter("tirai_classified_comments", "Comments judged on request.")
 
 _ONLY_JUDGING = ("classify.classify", "perspective.analyze")
+_AS_TEXT: dict[Any, Any] = {200: {"description": "Metrics", "content": {"text/plain": {}}}}
 
 
 def register(app: Flask) -> None:
@@ -40,7 +42,7 @@ def register(app: Flask) -> None:
 
 @blueprint.get("/metrics")
 @needs("classify")
-@blueprint.doc(responses={200: {"description": "Metrics", "content": {"text/plain": {}}}})
+@blueprint.doc(responses=_AS_TEXT)
 def metrics() -> Response:
     """Prometheus metrics of this server's processes and of the whole installation."""
     registry = CollectorRegistry()

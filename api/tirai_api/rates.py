@@ -23,8 +23,13 @@ class RateLimiter:
         self._rest_until = 0.0
         if settings.redis_url:
             url = settings.redis_url.replace("unix://", "redis+unix://")
-            waits = {"socket_timeout": _REDIS_TIMEOUT, "socket_connect_timeout": _REDIS_TIMEOUT}
-            storage = RedisStorage(url, key_prefix="tirai:rates", wrap_exceptions=True, **waits)
+            storage = RedisStorage(
+                url,
+                key_prefix="tirai:rates",
+                wrap_exceptions=True,
+                socket_timeout=_REDIS_TIMEOUT,
+                socket_connect_timeout=_REDIS_TIMEOUT,
+            )
             self._shared = FixedWindowRateLimiter(storage)
 
     def count(self, key: Key) -> None:

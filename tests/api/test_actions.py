@@ -2,19 +2,10 @@
 
 import pytest
 
-from tests.standins.youtube import YouTube
 from tirai_worker.runner import run_until_idle
 
 RUDE, KIND = "dasar goblok lu", "mantap bang videonya"
 VIDEO = "abcdefghijk"
-
-
-@pytest.fixture
-def youtube(monkeypatch):
-    with YouTube() as stand_in:
-        for name, value in stand_in.env.items():
-            monkeypatch.setenv(name, value)
-        yield stand_in
 
 
 @pytest.fixture
@@ -68,3 +59,15 @@ def test_an_automatic_rule_needs_a_preview_and_an_undoable_action(rude, youtube,
     assert owner.patch(url, json={"enabled": True}).json["enabled"]
     owner.delete(url)
     assert owner.get("/v1/automatic-rules").json == {"rules": []}
+
+
+def test_a_scan_that_waits_for_a_key_goes_on_once_one_is_saved(youtube, make_app, client_with):
+    youtube.add_video(VIDEO, [RUDE, KIND])
+    app = make_app(youtube_api_key=None)
+    owner, store = client_with(app, "owner"), app.extensions["tirai"].store
+    url = owner.post("/v1/scans", json={"targets": [f"https://youtu.be/{VIDEO}"]}).location
+    run_until_idle(store)
+    assert owner.get(url).json["state"] == "paused"
+    owner.put("/v1/connections/youtube/key", json={"value": youtube.env["TIRAI_YOUTUBE_API_KEY"]})
+    run_until_idle(store)
+    assert owner.get(url).json["comments"] == 2

@@ -131,3 +131,12 @@ def test_revoking_the_token_ends_its_sessions(client, store, token):
     client.get(f"/login?token={token}")
     keys.revoke_key(store, keys.list_keys(store)[0].id)
     assert client.get("/v1/scans").status_code == 401
+
+
+def test_servers_with_no_shared_disk_share_a_session(make_app, postgres_url, tmp_path):
+    shared = {"database_url": postgres_url, "secret_key": "the same on both"}
+    one, other = (make_app(home=tmp_path / name, **shared) for name in ("one", "other"))
+    token = keys.owner_token(one.extensions["tirai"].store, shared["secret_key"])
+    cookie = one.test_client().get(f"/login?token={token}").headers["Set-Cookie"].partition(";")[0]
+    response = other.test_client(use_cookies=False).get("/v1/scans", headers={"Cookie": cookie})
+    assert response.status_code == 200

@@ -23,6 +23,8 @@ def test_the_document_is_valid_and_names_each_routes_scope(client):
     referred = set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(document)))
     assert referred <= set(document["components"]["schemas"])
     assert document["paths"]["/v1/scans/page"]["post"]["security"] == [{"key": ["submit"]}]
+    export = document["paths"]["/v1/scans/{id}/export"]["get"]
+    assert "text/csv" in export["responses"]["200"]["content"]
     assert "security" not in document["paths"]["/healthz"]["get"]
 
 

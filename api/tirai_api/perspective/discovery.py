@@ -15,7 +15,7 @@ _METHODS = {
 
 
 def document(root_url: str) -> dict[str, Any]:
-    models = [model for pair in _METHODS.values() for model in pair]
+    models: list[Any] = [model for pair in _METHODS.values() for model in pair]
     _, found = models_json_schema([(m, "validation") for m in models], ref_template="{model}")
     methods = {
         name: {

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 
 from tirai_api.context import current
 from tirai_api.wire import Body
+from tirai_worker import scans
 from tirai_worker.credentials import oauth, status, vault
 from tirai_worker.credentials.connections import Connection
 
@@ -30,8 +31,9 @@ def list_connections() -> Connections:
 @blueprint.input(PlatformKey, arg_name="body")
 @blueprint.output({}, status_code=204)
 def save_key(platform: str, body: PlatformKey) -> str:
-    """Store the key that reads `youtube` or `x`."""
+    """Store the key that reads `youtube` or `x`. Scans that waited for one go on."""
     vault.save_key(current().store, platform, body.value)
+    scans.resume_for_access(current().store, platform)
     return ""
 
 
