@@ -122,6 +122,21 @@ def test_undoing_a_waiting_action_cancels_it(youtube, store):
     assert (plan.counts, youtube.acted, len(items(store))) == ({"cancelled": 1}, [], 1)
 
 
+def test_dismissing_or_turning_a_rule_off_withdraws_what_still_waits(youtube, store):
+    youtube.add_video(VIDEO, [RUDE] * 2)
+    rule = automatic.preview(store, automatic.create(store, "any", 0).id).rule
+    automatic.enable(store, rule.id)
+    scanned(store, LINK)
+    assert not entries(store)  # there is no login yet
+    youtube.connect(store)
+    youtube.quota = 40
+    scanned(store, LINK)
+    decisions.decide(store, Selection([entries(store)[0].comment_id]), "dismissed")
+    assert [entry.state for entry in entries(store)] == ["cancelled", "pending"]
+    automatic.enable(store, rule.id, False)
+    assert ([entry.state for entry in entries(store)], len(items(store))) == (["cancelled"] * 2, 3)
+
+
 def test_nothing_is_automatic_until_a_previewed_rule_is_turned_on(youtube, any_store):
     store = any_store
     old, dismissed, _ = youtube.add_video(VIDEO, [RUDE, f"{RUDE}!", KIND])

@@ -1,12 +1,13 @@
+import socket
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.fixtures.jobs import RUDE, kill, tirai_process
+from tests.fixtures.jobs import RUDE, tirai_process
 from tests.fixtures.platforms import EVERYTHING, LINK, OTHER, VIDEO, entries, items, scanned, send
-from tests.fixtures.services import free_port, wait_for
+from tests.fixtures.services import wait_for
 from tests.standins.server import Answer
 from tests.standins.x import not_found, problem
 from tests.standins.youtube import error
@@ -62,8 +63,11 @@ def test_actions_wait_for_quota_for_a_new_login_and_for_the_network(youtube, sto
     assert {(entry.state, entry.error_code) for entry in entries(store)} == {("pending", "quota")}
     assert len(youtube.calls("Status")) == 9
 
-    youtube.quota, store.settings.youtube_api_url = 1000, f"http://127.0.0.1:{free_port()}"
-    send(store, 9)
+    youtube.quota = 1000
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        store.settings.youtube_api_url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        send(store, 9)
     assert {(e.state, e.error_code) for e in entries(store)} == {("pending", "unreachable")}
 
     store.settings.youtube_api_url = youtube.url
@@ -131,12 +135,9 @@ def test_killed_workers_lose_and_repeat_nothing(youtube, redis_url, store):
 
     youtube.on("Status", hang, times=2)
     env = {"TIRAI_REDIS_URL": redis_url, "TIRAI_LEASE_SECONDS": "1"}
-    for dies in (True, True, False):
-        with tirai_process("worker", env=env, stderr=subprocess.DEVNULL) as worker:
-            if dies:
-                assert hanging.acquire(timeout=60)
-                kill(worker)
-                assert "done" not in states(store)
-            else:
-                wait_for(lambda: set(states(store)) == {"done"})
+    for _ in range(2):
+        with tirai_process("worker", env=env, stderr=subprocess.DEVNULL):
+            assert hanging.acquire(timeout=60)
+        assert "done" not in states(store)
+    wait_for(lambda: sending.send_due(store) or set(states(store)) == {"done"})
     assert sorted(youtube.acted) == [(key, "heldForReview") for key in ids]

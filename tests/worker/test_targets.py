@@ -10,6 +10,7 @@ from tirai_worker.collectors.targets import TargetError, parse_target, split_tar
 V, CHANNEL = "dQw4-9WgX_Q", "UC" + "a1_-" * 5 + "zz"
 FORMS = {
     f"youtube:video:{V}": [
+        V,
         f"https://www.youtube.com/watch?v={V}",
         f"http://m.youtube.com/watch?app=desktop&v={V}&t=42s#top",
         f"youtube.com/watch?v={V}&list=PL123&index=2&lc=Ugx.9",
@@ -60,6 +61,8 @@ def test_every_form_of_a_link_gives_one_target(canonical):
     [
         "",
         "komentar.csv",
+        "Pengumumans",
+        f"youtube.com/watch?v={V}&t=1 youtu.be/{V}",
         "https://example.invalid/watch?v=" + V,
         f"https://youtube.com.example.invalid/watch?v={V}",
         f"https://youtube.com@example.invalid/watch?v={V}",
@@ -117,6 +120,7 @@ def test_a_handle_stays_one_path_segment(name):
 
 
 def test_a_pasted_list_is_split_into_its_targets():
+    assert split_targets(f"youtu.be/{V}, @a;@b\t{V}") == [f"youtu.be/{V}", "@a", "@b", V]
     pasted = (
         "\ufeff# daftar\r\nhttps://a.id/1, https://a.id/2;https://a.id/3\n\n@kanal\nx:search:a b"
     )

@@ -38,7 +38,7 @@ def test_only_search_is_essential_and_both_sets_of_names_are_read(x, store):
     run = Run(store, LINK).to_end()
     found = [(c.text, c.parent_id, c.container_id) for c in run.comments]
     assert found == [("panjang", "6", "100"), (KIND, None, "100")]
-    assert (run.notices, run.cost) == ([("partial", "9")], 10)
+    assert (run.notices, run.cost) == ([("recent_only", "100"), ("partial", "9")], 10)
 
 
 def test_an_old_conversation_needs_the_archive_or_says_what_is_missing(x, store):
@@ -166,6 +166,17 @@ def test_the_stream_gives_its_own_posts_and_fills_the_gap_after_a_break(x, store
         assert next_comment(run, pages) == last
     assert sorted(rule["value"] for rule in x.rules.values()) == ["cuaca", "gacor"]
     wait_for(lambda: x.stream is None)
+
+
+def test_a_gap_before_the_streams_first_post_is_filled_too(x, store):
+    x.add_post("gacor", at=datetime.now(UTC) - timedelta(hours=1))
+    run = Run(store, "x:stream:gacor", watch=True)
+    with closing(run.open()) as pages:
+        run.take(next(pages))
+        x.hang_up()
+    missed = x.add_post("gacor")
+    with closing(run.open()) as pages:
+        assert (next_comment(run, pages), x.sold) == (missed, [missed])
 
 
 def test_a_second_stream_polls_and_the_first_stops_at_its_cap(x, store):

@@ -90,6 +90,19 @@ def test_a_thread_deleted_meanwhile_costs_only_its_replies(youtube, store):
     assert (run.ids, run.notices) == (ids, [("not_found", ids[0])])
 
 
+@pytest.mark.parametrize("times, left_out", [(3, 0), (4, 1)])
+def test_one_video_or_thread_that_keeps_failing_does_not_stop_the_rest(
+    youtube, store, times, left_out
+):
+    youtube.add_video(VIDEO, [KIND])
+    youtube.add_replies(youtube.add_video(OTHER, [KIND])[0], [KIND] * 6)
+    youtube.playlists["PL1"] = [VIDEO, OTHER]
+    youtube.fail("Threads", error(400, "processingFailure"), times=times)
+    youtube.fail("comments", error(400, "processingFailure"), times=times)
+    run = Run(store, "youtube:playlist:PL1").to_end()
+    assert (len(run.ids), len(run.notices)) == (8 - 7 * left_out, 2 * left_out)
+
+
 def test_spent_quota_pauses_until_midnight_pacific_and_loses_nothing(youtube, store):
     ids, youtube.quota = youtube.add_video(VIDEO, texts(350)), 3
     run = Run(store, LINK)

@@ -8,8 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from tirai.errors import TiraiError
+from tirai_worker.actions import audit
 from tirai_worker.actions.kinds import KINDS
-from tirai_worker.actions.planning import COLUMNS, Step, enqueue, plan_steps
+from tirai_worker.actions.planning import COLUMNS, Step, cancel_waiting, enqueue, plan_steps
 from tirai_worker.actions.requests import DEFAULT_TIMEOUT
 from tirai_worker.credentials import vault
 from tirai_worker.review import decisions
@@ -99,12 +100,15 @@ def enable(store: Store, rule_id: int, enabled: bool = True) -> AutoRule:
         rule = _change(db, rule_id, enabled=enabled)
         if enabled and rule.previewed_at is None:
             raise Conflict("Look at the rule's preview before turning it on.")
+        if not enabled:
+            _withdraw(db, rule_id)
     return rule
 
 
 def remove(store: Store, rule_id: int) -> None:
     with store.write() as db:
         _change(db, rule_id, enabled=False)
+        _withdraw(db, rule_id)
         db.execute(t.auto_rules.delete().where(r.id == rule_id))
 
 
@@ -112,16 +116,23 @@ def apply(db: sa.Connection, scan_id: int, comment_ids: Sequence[int]) -> None:
     """Queue actions in the transaction that stores the comments, so that none is lost."""
     enabled = sa.select(t.auto_rules).where(r.enabled, r.scan_id.is_(None) | (r.scan_id == scan_id))
     for rule in map(_rule, db.execute(enabled.order_by(r.id)).all() if comment_ids else ()):
+        connected = vault.accounts(db)
         for some in in_steps(comment_ids):
             found = sa.select(c.id, c.decision, *COLUMNS, _caught(rule).label("caught"))
             rows = db.execute(found.where(among(c.id, some)).order_by(c.id))
-            caught = [row for row in rows if row.caught and row.decision is None]
+            caught = [x for x in rows if x.caught and not x.decision and x.platform in connected]
             steps, _ = plan_steps(db, caught, rule.action)
             steps = _unchallenged(db, steps)
             enqueue(db, steps, f"rule {rule.id}", DEFAULT_TIMEOUT)
             # A time-out leaves its message up, so that one still needs the owner.
             hidden = [step.comment.id for step in steps if step.action != "timeout"]
             decisions.mark(db, hidden, "confirmed")
+
+
+def _withdraw(db: sa.Connection, rule_id: int) -> None:
+    """What the rule asked for and is still waiting goes back to the review queue."""
+    cancelled = cancel_waiting(db, a.actor == f"rule {rule_id}")
+    decisions.mark(db, audit.comment_ids(db, cancelled), None)
 
 
 def _unchallenged(db: sa.Connection, steps: list[Step]) -> list[Step]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tirai_worker.collectors.youtube_client import WRITE_COST
+from tirai_worker.collectors.services import WRITE_COST
 
 MAX_TIMEOUT = 86_400
 

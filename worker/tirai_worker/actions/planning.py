@@ -150,6 +150,10 @@ def cancel(db: sa.Connection, action_ids: Sequence[int]) -> list[Any]:
     return list(db.execute(ended.returning(t.actions))) if action_ids else []
 
 
+def cancel_waiting(db: sa.Connection, which: sa.ColumnElement[bool]) -> list[Any]:
+    return cancel(db, db.scalars(sa.select(a.id).where(a.run_at.is_not(None), which)).all())
+
+
 def _covers(last: Any, action: str) -> bool:
     if last.action != action:
         return False

@@ -5,9 +5,10 @@ from math import ceil
 from typing import Any
 
 from tirai_worker.collectors.base import Retry, Skip
+from tirai_worker.collectors.services import WRITE_COST
 from tirai_worker.collectors.x_client import XClient
 from tirai_worker.collectors.youtube_chat import chat_id
-from tirai_worker.collectors.youtube_client import WRITE_COST, YouTubeClient
+from tirai_worker.collectors.youtube_client import YouTubeClient
 from tirai_worker.store import now
 
 _STATUSES = {

@@ -20,9 +20,7 @@ from tirai_worker.actions.planning import (
     plan_steps,
     summarise,
 )
-from tirai_worker.collectors.base import Pause
-from tirai_worker.collectors.client import NAMES
-from tirai_worker.credentials import vault
+from tirai_worker.credentials import oauth, vault
 from tirai_worker.review import decisions
 from tirai_worker.review.filters import Selection, check_choice, selected
 from tirai_worker.review.ids import among
@@ -119,8 +117,7 @@ def retry(store: Store, action_ids: Sequence[int]) -> int:
 
 def require_logins(db: sa.Connection, platforms: set[str]) -> None:
     for platform in sorted(platforms - vault.accounts(db).keys()):
-        name = NAMES[platform]
-        raise Pause("not_connected", f"To act on {name}, first connect it in the dashboard.")
+        raise oauth.not_connected(platform)
 
 
 def _plan(

@@ -7,10 +7,9 @@ from math import inf
 from typing import Any
 
 from tirai_worker import budgets
-from tirai_worker.actions import outbox, platforms
+from tirai_worker.actions import outbox
 from tirai_worker.collectors.base import Pause, ServiceError, Skip
-from tirai_worker.collectors.x_client import XClient
-from tirai_worker.collectors.youtube_client import YouTubeClient
+from tirai_worker.collectors.services import open_x, open_youtube
 from tirai_worker.credentials.oauth import StoredLogin
 from tirai_worker.store import Store, now
 from tirai_worker.store import tables as t
@@ -37,13 +36,11 @@ def send_due(store: Store) -> None:
 
 
 def _send(store: Store, claim: outbox.Claim) -> None:
-    first, settings = claim.actions[0], store.settings
-    login = StoredLogin(store, first.platform)
-    client = (
-        YouTubeClient(None, login, settings.youtube_api_url)
-        if first.platform == "youtube"
-        else XClient(None, login, settings.x_api_url)
-    )
+    from tirai_worker.actions import platforms  # loads both platforms' libraries
+
+    first = claim.actions[0]
+    open_client = open_youtube if first.platform == "youtube" else open_x
+    client = open_client(store.settings, StoredLogin(store, first.platform))
     with closing(client):
         try:
             if claim.unsure:

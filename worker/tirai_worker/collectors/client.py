@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar
 
-from urllib3.exceptions import MaxRetryError
-
 from tirai_worker.collectors.base import Page, Pause, Retry, ServiceError
 
 Json = dict[str, Any]
@@ -43,6 +41,8 @@ def silence(service: str, error: Exception) -> Retry:
 
     Only the error's type is told, because its text may hold the address with the key.
     """
+    from urllib3.exceptions import MaxRetryError
+
     never_left = bool(error.args) and isinstance(error.args[0], MaxRetryError)
     message = f"{service} did not answer ({type(error).__name__})."
     return Retry("unreachable" if never_left else "no_answer", message)
@@ -65,12 +65,11 @@ class Client:
 
     platform: str
 
-    def __init__(self, key: str | None, login: Login | None) -> None:
-        self.key = key
-        self.login = None if key else login
+    def __init__(self, access: str | Login) -> None:
+        self.key, self.login = (access, None) if isinstance(access, str) else (None, access)
         self.spent = 0
         self._billed = 0
-        self._secret = key or ""
+        self._secret = self.key or ""
 
     def take_cost(self) -> int:
         """What was spent since this was last asked."""

@@ -56,7 +56,7 @@ def parse_target(text: str, *, allow_files: bool = False) -> Target:
     if allow_files and _is_file(text):
         return Target("file", "file", text)
     text = text.translate(_INVISIBLE).strip()
-    target = _explicit(text) or _bare(text) or _link(text)
+    target = _read(text)
     if target and _is_valid(target):
         return target
     if target and target.kind in ("search", "stream") and len(target.ref) > MAX_QUERY:
@@ -73,9 +73,21 @@ def split_targets(text: str) -> list[str]:
     found: list[str] = []
     for line in map(str.strip, text.translate(_INVISIBLE).splitlines()):
         if line and not line.startswith("#"):
-            links = [] if _explicit(line) else _LINK.findall(re.sub("[,;](?=http)", " ", line))
-            found += links or [line]
+            found += _split_line(line)
     return found
+
+
+def _split_line(line: str) -> list[str]:
+    words = re.findall(r"[^\s,;]+", line)
+    if _explicit(line):
+        return [line]
+    if words and all(len(word) <= MAX_LENGTH and _read(word) for word in words):
+        return words
+    return _LINK.findall(re.sub("[,;](?=http)", " ", line)) or [line]
+
+
+def _read(text: str) -> Target | None:
+    return _explicit(text) or _bare(text) or _link(text)
 
 
 def _is_file(text: str) -> bool:
@@ -104,12 +116,16 @@ def _explicit(text: str) -> Target | None:
 def _bare(text: str) -> Target | None:
     if re.fullmatch(_IDS["youtube", "channel"], text):
         return Target("youtube", "channel", text)
+    if re.fullmatch("PL[A-Za-z0-9_-]{16,32}", text):
+        return Target("youtube", "playlist", text)
+    if re.fullmatch(_VIDEO, text) and not (text.isalpha() and text[1:].islower()):  # not a word
+        return Target("youtube", "video", text)
     return None
 
 
 def _link(text: str) -> Target | None:
     links = _LINK.findall(text)
-    if len(links) > 1 and text != links[0]:
+    if len(links or text.split()) > 1:
         return None
     link = (links[0] if links else f"https://{text}").rstrip(".,;)]")
     try:

@@ -15,8 +15,9 @@ from tirai_worker.collectors.base import (
 )
 from tirai_worker.collectors.client import Json
 from tirai_worker.collectors.paging import turn_page
+from tirai_worker.collectors.services import POST_PRICE, USER_PRICE
 from tirai_worker.collectors.targets import Target
-from tirai_worker.collectors.x_client import POST_PRICE, USER_PRICE, XClient
+from tirai_worker.collectors.x_client import XClient
 from tirai_worker.collectors.x_posts import FIELDS, read_posts
 
 ROUND_SECONDS = 15.0
@@ -65,7 +66,7 @@ class XCollector:
         found, paging = cursor["found"], cursor.get("paging") or {}
         started = cursor["started"] if paging else datetime.now(UTC).timestamp()
         try:
-            answer = self._list(found, paging.get("token"), cursor.get("since_id"))
+            answer = self._list(cursor, paging.get("token"))
         except Skip as skip:
             return self._recover(cursor, skip)
         page = read_posts(self.client, answer, found.get("owner"), found.get("root"))
@@ -94,9 +95,13 @@ class XCollector:
             page.wait, page.swept_at = ROUND_SECONDS, datetime.fromtimestamp(started, UTC)
         return page
 
-    def _list(self, found: Cursor, token: str | None, since_id: str | None) -> Json:
-        api, size = self.client.api, self._affordable(_SMALLEST_PAGE)
-        common = FIELDS | {"max_results": size, "since_id": since_id}
+    def _list(self, cursor: Cursor, token: str | None) -> Json:
+        found, api = cursor["found"], self.client.api
+        since = "since_id" if cursor.get("since_id") else "start_time"
+        common = FIELDS | {
+            "max_results": self._affordable(_SMALLEST_PAGE),
+            since: cursor.get(since),
+        }
         if "query" not in found:
             mentions = api.get_users_mentions
             return self.client.call(mentions, found["owner"], pagination_token=token, **common)
@@ -113,9 +118,9 @@ class XCollector:
             message = f"Only the last 7 days were read: the archive is closed to this app. {skip}"
             notice = Notice("recent_only", found["root"], message)
             return Page([], cursor | {"found": found | {"archive": None}}, notices=[notice])
-        if cursor.get("since_id") and "since_id" in str(skip):
+        if any(cursor.get(name) and name in str(skip) for name in ("since_id", "start_time")):
             # It has left the 7 days that search covers, as has all that was read before it.
-            return Page([], cursor | {"since_id": None})
+            return Page([], cursor | {"since_id": None, "start_time": None})
         raise skip
 
     def _find(self) -> Page:
@@ -139,9 +144,12 @@ class XCollector:
         if post:
             found["owner"] = post.author_id
             if post.published_at and post.published_at < datetime.now(UTC) - _RECENT:
-                found["archive"] = post.published_at.strftime("%Y-%m-%dT%H:%M:%SZ")
+                found["archive"] = timestamp(post.published_at)
             if post.author_name:
                 page.title = page.titles[root] = post.author_name
+        elif not missing:
+            message = "The first post could not be looked up, so only the last 7 days were read."
+            page.notices.append(Notice("recent_only", root, message))
         return page
 
     def _look_up(self, post_id: str) -> tuple[Comment | None, bool]:
@@ -154,6 +162,10 @@ class XCollector:
             return None, False
         page = read_posts(self.client, answer, None)
         return (page.comments[0], False) if page.comments else (None, bool(page.notices))
+
+
+def timestamp(time: datetime) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def newest_id(*ids: str | None) -> str | None:

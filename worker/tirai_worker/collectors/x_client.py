@@ -11,18 +11,11 @@ from requests.adapters import HTTPAdapter
 
 from tirai_worker.collectors.base import Pause, Retry, Skip
 from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized, silence
+from tirai_worker.collectors.services import HOW_TO_GET_A_KEY, POST_PRICE, USER_PRICE
 
 T = TypeVar("T")
 
-ORIGIN = "https://api.x.com"
 TWEEPY_ORIGIN = "https://api.twitter.com"
-HOW_TO_GET_A_TOKEN = (
-    "Create an app at https://console.x.com, buy credits (X charges for each post read) and copy "
-    "its bearer token. Then set TIRAI_X_BEARER_TOKEN, or paste the token in the dashboard."
-)
-# In thousandths of a dollar.
-POST_PRICE = 5
-USER_PRICE = 10
 
 # Below this level tweepy logs whole answers, with people's text in them.
 logging.getLogger("tweepy.client").setLevel(logging.INFO)
@@ -50,14 +43,12 @@ class XClient(Client):
 
     platform = "x"
 
-    def __init__(
-        self, key: str | None = None, login: Login | None = None, origin: str | None = None
-    ) -> None:
-        super().__init__(key, login)
+    def __init__(self, access: str | Login, origin: str) -> None:
+        super().__init__(access)
         self.api = tweepy.Client("", return_type=dict)
         self.rules = tweepy.StreamingClient("", return_type=dict)
         self.rules.session = self.api.session
-        transport = _Transport((origin or ORIGIN).rstrip("/"), lambda: self._secret)
+        transport = _Transport(origin, lambda: self._secret)
         self.api.session.mount(f"{TWEEPY_ORIGIN}/", transport)
         self._bought: set[tuple[int, str]] = set()
         self._day = datetime.now(UTC).date()
@@ -123,4 +114,4 @@ class XClient(Client):
         return Retry("unavailable", f"X failed ({said}).")
 
     def _bad_key(self) -> Pause:
-        return Pause("bad_key", f"X refused the bearer token. {HOW_TO_GET_A_TOKEN}")
+        return Pause("bad_key", f"X refused the bearer token. {HOW_TO_GET_A_KEY['x']}")

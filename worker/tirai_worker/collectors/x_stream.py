@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import requests
 import tweepy
 
 from tirai_worker.collectors.base import Cursor, Page, Pause, Retry, Skip
 from tirai_worker.collectors.client import Json
-from tirai_worker.collectors.x import XCollector, newest_id
+from tirai_worker.collectors.x import XCollector, newest_id, timestamp
 from tirai_worker.collectors.x_posts import FIELDS, read_posts
 
 TAG = "tirai"
@@ -36,14 +36,16 @@ class XStreamCollector(XCollector):
             return
         with stream:
             self._remove_rules([other for other in rules if other is not known])
-            if cursor.get("since_id"):
+            if cursor.get("since_id") or cursor.get("start_time"):
                 for page in super()._pages(cursor):
                     cursor = page.cursor
                     yield replace(page, wait=0)
             yield from self._follow(stream, rule, cursor)
 
     def _follow(self, stream: requests.Response, rule: Json, cursor: Cursor) -> Iterator[Page]:
-        cursor = {"found": {"query": self.target.ref}, "passes": 1} | cursor
+        # Until a post gives an id, a gap is searched by time, which X wants 10 seconds old.
+        start = timestamp(datetime.now(UTC) - timedelta(seconds=10))
+        cursor = {"found": {"query": self.target.ref}, "passes": 1, "start_time": start, **cursor}
         yield Page([], cursor, title=self.target.ref, swept_at=datetime.now(UTC))
         try:
             for line in stream.iter_lines(chunk_size=None if stream.raw.chunked else 1):

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from tirai_worker.collectors.base import Comment, Cursor, Page, Retry, Skip
 from tirai_worker.collectors.client import Json, parse_time
-from tirai_worker.collectors.youtube_client import CHAT_POLL_COST, YouTubeClient
+from tirai_worker.collectors.services import CHAT_POLL_COST
+from tirai_worker.collectors.youtube_client import YouTubeClient
 
 SCAN_POLLS = 10  # a scan stops once it has caught up, or after this many; a watch goes on
 

@@ -15,15 +15,7 @@ from googleapiclient.errors import HttpError
 from tirai_worker.budgets import next_reset
 from tirai_worker.collectors.base import Pause, Retry, ServiceError, Skip
 from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized, silence
-
-ORIGIN = "https://youtube.googleapis.com"
-HOW_TO_GET_A_KEY = (
-    "Create a project at https://console.cloud.google.com, enable YouTube Data API v3, and under "
-    "Credentials create an API key. It is free. Then set TIRAI_YOUTUBE_API_KEY, or paste the key "
-    "in the dashboard."
-)
-WRITE_COST = 50
-CHAT_POLL_COST = 5
+from tirai_worker.collectors.services import HOW_TO_GET_A_KEY
 
 _BAD_KEY = {
     "keyInvalid",
@@ -59,11 +51,9 @@ class YouTubeClient(Client):
 
     platform = "youtube"
 
-    def __init__(
-        self, key: str | None = None, login: Login | None = None, origin: str | None = None
-    ) -> None:
-        super().__init__(key, login)
-        self._origin = (origin or ORIGIN).rstrip("/") + "/"
+    def __init__(self, access: str | Login, origin: str) -> None:
+        super().__init__(access)
+        self._origin = f"{origin}/"
         self._http = httplib2.Http(timeout=TIMEOUT)
         self._http.follow_redirects = False
         self._session = requests.Session()
@@ -141,4 +131,4 @@ class YouTubeClient(Client):
         return Retry("unavailable" if status >= 500 else code, f"YouTube failed ({said}).")
 
     def _bad_key(self, said: str = "") -> Pause:
-        return Pause("bad_key", f"YouTube refused the API key{said}. {HOW_TO_GET_A_KEY}")
+        return Pause("bad_key", f"YouTube refused the API key{said}. {HOW_TO_GET_A_KEY['youtube']}")

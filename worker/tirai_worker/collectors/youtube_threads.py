@@ -2,11 +2,12 @@
 
 from typing import Any, Protocol
 
-from tirai_worker.collectors.base import Comment, Cursor, Notice, Page, Retry, Skip
+from tirai_worker.collectors.base import Comment, Cursor, Notice, Page, Retry, ServiceError, Skip
 from tirai_worker.collectors.client import Json, parse_time
 from tirai_worker.collectors.paging import turn_page
 from tirai_worker.collectors.youtube_client import YouTubeClient
 
+_TRIES = 4
 _TITLED = 200  # videos whose titles a channel's cursor remembers having fetched
 
 
@@ -78,9 +79,12 @@ class Threads:
                 maxResults=100,
                 textFormat="plainText",
             )
-        except Skip as skip:
+        except ServiceError as error:
+            if again := _try_again(state, error):
+                return again
             items, paging = [], None
-            page.notices.append(Notice(skip.code, thread["id"], f"Replies left out. {skip}"))
+            page.notices.append(Notice(error.code, thread["id"], f"Replies left out. {error}"))
+        page.cursor["failures"] = 0
         page.comments = [_comment(item, thread) for item in items]
         page.cursor |= {"replies": paging, "pending": state["pending"] if paging else rest}
         page.done = is_finished(page.cursor)
@@ -143,10 +147,14 @@ class Playlist:
         video, *rest = state["videos"]
         try:
             page = Threads(self.client, video=video).step(state.get("threads", {}))
-        except Skip as skip:
-            page = Page([], {}, done=True, notices=[Notice(skip.code, video, str(skip))])
-        page.cursor = state | (
-            {"videos": rest, "threads": {}} if page.done else {"threads": page.cursor}
+        except ServiceError as error:
+            if again := _try_again(state, error):
+                return again
+            page = Page([], {}, done=True, notices=[Notice(error.code, video, str(error))])
+        page.cursor = (
+            state
+            | {"failures": 0}
+            | ({"videos": rest, "threads": {}} if page.done else {"threads": page.cursor})
         )
         return page
 
@@ -166,6 +174,16 @@ def is_finished(state: Cursor) -> bool:
 def titles_of(items: list[Json]) -> dict[str, str]:
     titles = {item.get("id"): item.get("snippet", {}).get("title") for item in items}
     return {key: title for key, title in titles.items() if key and title}
+
+
+def _try_again(state: Cursor, error: ServiceError) -> Page | None:
+    """None when it is time to leave one video or thread out, so that it cannot stop the rest."""
+    if isinstance(error, Skip):
+        return None
+    if error.code != "failed":  # the fault is not this item's
+        raise error
+    failures = state.get("failures", 0) + 1
+    return Page([], state | {"failures": failures}, wait=failures) if failures < _TRIES else None
 
 
 def _inline(thread: Json) -> list[Json]:

@@ -4,17 +4,16 @@ import hmac
 import json
 import secrets
 import time
+from base64 import urlsafe_b64encode
 from contextlib import closing, suppress
+from hashlib import sha256
 from urllib.parse import quote, urlencode
-
-from oauthlib.oauth2 import WebApplicationClient
 
 from tirai.errors import TiraiError
 from tirai_worker import budgets
-from tirai_worker.collectors.base import ServiceError, Skip
+from tirai_worker.collectors.base import Pause, ServiceError, Skip
 from tirai_worker.collectors.client import NAMES, Json, reconnect
-from tirai_worker.collectors.x_client import USER_PRICE, XClient
-from tirai_worker.collectors.youtube_client import YouTubeClient
+from tirai_worker.collectors.services import USER_PRICE, open_x, open_youtube
 from tirai_worker.credentials import vault
 from tirai_worker.credentials.connections import Connection, connection
 from tirai_worker.credentials.providers import provider
@@ -57,9 +56,16 @@ class StoredLogin:
 
     def _load(self) -> Json:
         login = vault.get(self.store, self._name)
-        if not login or login.get("expired"):
+        if not login:
+            raise not_connected(self.platform)
+        if login.get("expired"):
             raise reconnect(self.platform)
         return login
+
+
+def not_connected(platform: str) -> Pause:
+    message = f"To act on {NAMES[platform]}, first connect it in the dashboard."
+    return Pause("not_connected", message)
 
 
 def find_login(store: Store, platform: str) -> StoredLogin | None:
@@ -111,7 +117,9 @@ def begin(store: Store, platform: str, redirect_uri: str) -> str:
         "client_id": client["id"],
         "redirect_uri": redirect_uri,
         "state": state,
-        "code_challenge": WebApplicationClient("").create_code_challenge(verifier, "S256"),
+        "code_challenge": urlsafe_b64encode(sha256(verifier.encode()).digest())
+        .rstrip(b"=")
+        .decode(),
         "code_challenge_method": "S256",
     }
     return f"{endpoints.authorize_url}?{urlencode(query, quote_via=quote)}"
@@ -176,11 +184,11 @@ def _account(store: Store, platform: str, access_token: str) -> Json:
     """Who logged in."""
     login = _NewLogin(access_token)
     if platform == "x":
-        with closing(XClient(None, login, store.settings.x_api_url)) as x:
+        with closing(open_x(store.settings, login)) as x:
             user = x.call(x.api.get_me, user_auth=False).get("data", {})
         budgets.record(store, platform, dollars=USER_PRICE / 1000)
         return {"id": user.get("id"), "name": f"@{user['username']}"} if user else {}
-    with closing(YouTubeClient(None, login, store.settings.youtube_api_url)) as youtube:
+    with closing(open_youtube(store.settings, login)) as youtube:
         channel = next(iter(youtube.look_up("channels.list", part="snippet", mine=True)), {})
     budgets.record(store, platform, units=youtube.spent)
     snippet = channel.get("snippet", {})

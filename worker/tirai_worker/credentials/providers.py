@@ -4,12 +4,10 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-import requests
-
 from tirai.settings import Settings
-from tirai_worker.collectors import x_client
 from tirai_worker.collectors.base import Retry, Skip
 from tirai_worker.collectors.client import NAMES, TIMEOUT, Json
+from tirai_worker.collectors.services import X_ORIGIN
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,8 @@ class Provider:
         return tokens | {"expires_at": time.time() + float(answer.get("expires_in", 3600))}
 
     def post(self, url: str, client: Json, form: dict[str, str]) -> tuple[int, Json]:
+        import requests
+
         options: dict[str, Any] = {"data": form | {"client_id": client["id"]}}
         if client["secret"] and self.platform == "x":
             options["auth"] = (client["id"], client["secret"])
@@ -59,7 +59,7 @@ def provider(settings: Settings, platform: str) -> Provider:
             scope,
             {"scope": scope, "access_type": "offline", "prompt": "consent"},
         )
-    origin = (settings.x_api_url or x_client.ORIGIN).rstrip("/")
+    origin = (settings.x_api_url or X_ORIGIN).rstrip("/")
     return Provider(
         platform,
         "https://x.com/i/oauth2/authorize",

@@ -10,9 +10,7 @@ from tirai.errors import TiraiError
 from tirai_worker import budgets
 from tirai_worker.collectors.base import Pause, Retry, Skip
 from tirai_worker.collectors.client import NAMES
-from tirai_worker.collectors.factory import HOW_TO
-from tirai_worker.collectors.x_client import XClient
-from tirai_worker.collectors.youtube_client import YouTubeClient
+from tirai_worker.collectors.services import HOW_TO_GET_A_KEY, open_x, open_youtube
 from tirai_worker.credentials import oauth, vault
 from tirai_worker.credentials.connections import Connection, connection
 from tirai_worker.store import Store
@@ -38,7 +36,7 @@ def check(store: Store) -> list[Check]:
         if found.key:
             checks.append(_try(f"{name} key", partial(_use_key, store, platform)))
         else:
-            checks.append(Check(f"{name} key", "missing", HOW_TO[platform]))
+            checks.append(Check(f"{name} key", "missing", HOW_TO_GET_A_KEY[platform]))
         if found.login:
             checks.append(_try(f"{name} login", partial(_use_login, store, platform)))
         else:
@@ -62,12 +60,12 @@ def _try(name: str, use: Callable[[], None]) -> Check:
 
 
 def _use_key(store: Store, platform: str) -> None:
-    key = vault.get_key(store, platform)
+    key = vault.get_key(store, platform) or ""
     if platform == "x":
-        with closing(XClient(key, None, store.settings.x_api_url)) as x:
+        with closing(open_x(store.settings, key)) as x:
             x.call(x.rules.get_rules)
         return
-    with closing(YouTubeClient(key, None, store.settings.youtube_api_url)) as youtube:
+    with closing(open_youtube(store.settings, key)) as youtube:
         youtube.call("channels.list", part="id", forHandle="@YouTube")
     budgets.record(store, platform, units=youtube.spent)
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 import sqlalchemy as sa
 
+from tirai_worker.actions.kinds import KINDS
+from tirai_worker.actions.planning import cancel_waiting
 from tirai_worker.review import corrections
 from tirai_worker.review.filters import Selection, check_choice, selected
 from tirai_worker.review.ids import among, in_steps
@@ -26,6 +28,9 @@ def decide(
     with store.write() as db:
         ids = [row.id for row in selected(db, selection)]
         record(db, ids, decision, labels)
+        if decision == "dismissed":  # what is harmless must not be removed later
+            removing = t.actions.c.action.in_([n for n, kind in KINDS.items() if not kind.restores])
+            cancel_waiting(db, removing & among(t.actions.c.comment_id, ids))
     return len(ids)
 
 

@@ -132,7 +132,7 @@ def scored(label: str | None, least: float | None) -> sa.ColumnElement[bool]:
     return sa.or_(*choices)
 
 
-def selected(db: sa.Connection, selection: Selection, *columns: Any) -> list[sa.Row[Any]]:
+def selected(db: sa.Connection, selection: Selection, *columns: Any) -> list[Any]:
     """The id and these columns of each selected comment."""
     chosen = selection.filter or Filter()
     parts = [among(c.id, selection.ids)] if selection.ids else []
@@ -141,7 +141,7 @@ def selected(db: sa.Connection, selection: Selection, *columns: Any) -> list[sa.
     elif selection.groups:
         members = among(c.group_key, map(group_number, selection.groups))
         parts.append(t.IS_FLAGGED & members & matching(chosen, by_group=True))
-    rows = {}
+    rows: dict[int, Any] = {}
     for part in parts:
         query = sa.select(c.id, *columns).where(part).limit(MAX_SELECTION + 1)
         rows |= {row.id: row for row in db.execute(query)}

@@ -86,7 +86,7 @@ def add_spans(store: Store, items: Sequence[Item]) -> None:
 
 def _item(row: Any, pending: dict[tuple[str, str], str], guard: Guard) -> Item:
     stored = {name: value for name, value in row._mapping.items() if name in Item.__annotations__}
-    derived = {
+    derived: dict[str, Any] = {
         "url": row.url or comment_url(row.platform, row.kind, row.container_id, row.external_id),
         "by_owner": guard.protects(row) == "own_comment",
         "pending_action": pending.get((row.platform, row.external_id)),

@@ -120,7 +120,7 @@ def count(store: Store, filter: Filter | None = None) -> int:
 
 def _worst(
     db: sa.Connection, chosen: Filter, place: _Place | None, limit: int, *more: Any
-) -> list[sa.Row[Any]]:
+) -> list[Any]:
     query = sa.select(c.severity, c.id, c.group_key).where(conditions(chosen), *more)
     query = query.where(place.precedes()) if place else query
     query = query.order_by(c.severity.desc(), c.id.desc()).limit(limit)
