@@ -138,7 +138,20 @@ def test_the_database_drops_its_connections(youtube, cluster, postgres_server):
         scan.assert_ends_right()
 
 
-def test_every_job_is_delivered_again_and_again(youtube, cluster):
+COUNTED_MODEL = """
+import os, sys
+if "--multiprocessing-fork" in sys.orig_argv:
+    from tirai.model import Model
+    init = Model.__init__
+    Model.__init__ = lambda *given: print(os.getpid(), flush=True) or init(*given)
+"""
+
+
+def test_every_job_is_delivered_again_and_each_worker_loads_the_model_once(
+    youtube, cluster, tmp_path
+):
+    (tmp_path / "sitecustomize.py").write_text(COUNTED_MODEL)
+    options = {"env": {"PYTHONPATH": str(tmp_path)}, "stdout": subprocess.PIPE}
     scan = Moderated(youtube)
     queues, over = RedisQueues(scan.store), threading.Event()
 
@@ -150,12 +163,16 @@ def test_every_job_is_delivered_again_and_again(youtube, cluster):
 
     threading.Thread(target=repeat, daemon=True).start()
     try:
-        with tirai_process("worker", "--workers", 2):
+        with tirai_process("worker", "--workers", 2, **options) as workers:
             with scan.halfway():
                 pass
             scan.assert_ends_right()
+            wait_for(lambda: queues.worker_count() == 2)
+            kill(workers)
+            loads = workers.stdout.readlines()
     finally:
         over.set()
+    assert len(loads) == len(set(loads)) == 2
 
 
 DEADLY_MODEL = """
