@@ -24,7 +24,10 @@ def test_help_lists_every_command(arguments, capsys):
     ("arguments", "absent"),
     [
         (["--help"], {"typer", "numpy", "tirai"}),
-        (["classify", "--text", "halo"], {"sqlalchemy", "redis", "flask", "torch", "pydantic_settings"}),
+        (
+            ["classify", "--text", "halo"],
+            {"sqlalchemy", "redis", "flask", "torch", "pydantic_settings"},
+        ),
     ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, absent):

@@ -1,6 +1,6 @@
 """A file's rows as comments, with their ids, authors and times where it has them."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -43,7 +43,7 @@ class FileComment:
 
 def read_comments(
     source: Readable, name: str | None = None, column: str | None = None
-) -> Iterator[FileComment]:
+) -> Generator[FileComment, None, None]:
     """Each row of the file, in order."""
     with open_table(source, name, column) as table:
         text_column = table.text_column
