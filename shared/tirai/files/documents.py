@@ -177,9 +177,9 @@ class _Scanner:
             except json.JSONDecodeError as error:
                 cut = error.pos > len(self._buffer) - 32 or error.msg.startswith("Unterminated")
                 if not (cut and self._fill()):
-                    raise self._error(error.msg.lower().removesuffix(" at"), error.pos) from None
+                    raise self._error(error.msg.lower().removesuffix(" at")) from None
             except (RecursionError, ValueError):
-                raise self._error("a value is too deep or too long", self._at) from None
+                raise self._error("a value is too deep or too long") from None
             else:
                 # A number may go on in the next chunk.
                 if end < len(self._buffer) - 2 or not self._fill():
@@ -200,7 +200,7 @@ class _Scanner:
         for _ in self._members("}"):
             key = self.value()
             if not isinstance(key, str) or self.peek() != ":":
-                raise self._error('expecting "name":', self._at)
+                raise self._error('expecting "name":')
             self._at += 1
             self.peek()
             yield key
@@ -212,19 +212,19 @@ class _Scanner:
             if self.peek() == ",":
                 self._at += 1
             elif self.peek() != closing:
-                raise self._error(f"expecting ',' or '{closing}'", self._at)
+                raise self._error(f"expecting ',' or '{closing}'")
         self._at += 1
 
     def _fill(self) -> bool:
         rest = self._buffer[self._at :]
         if len(rest) > MAX_VALUE_CHARACTERS:
-            raise self._error(f"one value is over {MAX_VALUE_CHARACTERS >> 20} MB", self._at)
+            raise self._error(f"one value is over {MAX_VALUE_CHARACTERS >> 20} MB")
         more = self._text.read(max(CHUNK, len(rest)))
         if more:
             self._lines_before += self._buffer.count("\n", 0, self._at)
             self._buffer, self._at = rest + more, 0
         return bool(more)
 
-    def _error(self, problem: str, at: int) -> FileError:
-        line = self._lines_before + self._buffer.count("\n", 0, at) + 1
-        return FileError(f"line {line} is not valid JSON: {problem}")
+    def _error(self, problem: str) -> FileError:
+        line = self._lines_before + self._buffer.count("\n", 0, self._at) + 1
+        return FileError(f"the JSON that starts on line {line} is not valid: {problem}")
