@@ -135,22 +135,32 @@ def _pattern(phrases: tuple[str, ...], folder: Folder | None = None) -> re.Patte
     forms = {" ".join(phrase.lower().split()) for phrase in phrases}
     if folder:
         forms |= {" ".join(folder.chunks(phrase)).lower() for phrase in phrases}
-    longest_first = sorted(filter(None, forms), key=lambda form: (-len(form), form))
-    words = "|".join(_spellings(form for form in longest_first if form[0].isalnum()))
-    others = _spellings(form for form in longest_first if not form[0].isalnum())
-    choices = [rf"(?<![^\W_])(?:{words})"] if words else []
-    return re.compile("|".join([*choices, *others]) or "(?!)", re.IGNORECASE)
+    spellings = [spelling for form in forms if form for spelling in _spellings(form)]
+    return re.compile(_any_of(spellings) if spellings else "(?!)", re.IGNORECASE)
 
 
-def _spellings(forms: Iterable[str]) -> Iterable[str]:
-    for form in forms:
-        end = r"(?![^\W_])" if form[-1].isalnum() else ""
-        yield _stretched(form) + end
-        if form.isalnum() and len(form) > 3:
-            yield "[ ._*-]".join(map(re.escape, form)) + end
+def _any_of(spellings: list[list[str]]) -> str:
+    """Alternatives that share their beginnings, so that a long list is hardly slower.
+
+    The longest phrase wins, because a pattern's end is tried last.
+    """
+    branches: dict[str, list[list[str]]] = {}
+    for first, *rest in sorted(spellings, key=lambda parts: (-len(parts), parts)):
+        branches.setdefault(first, []).append(rest)
+    choices = [first + _any_of(rests) if rests[0] else first for first, rests in branches.items()]
+    return choices[0] if len(choices) == 1 else f"(?:{'|'.join(choices)})"
 
 
-def _stretched(form: str) -> str:
+def _spellings(form: str) -> Iterable[list[str]]:
+    """Each as pieces of a pattern. Only a spelling's last piece is empty."""
+    start = [r"(?<![^\W_])"] if form[0].isalnum() else []
+    end = [r"(?![^\W_])"] if form[-1].isalnum() else []
+    yield [*start, *_stretched(form), *end, ""]
+    if form.isalnum() and len(form) > 3:
+        yield [*start, form[0], *(f"[ ._*-]{letter}" for letter in form[1:]), *end, ""]
+
+
+def _stretched(form: str) -> list[str]:
     runs = [(character, len(list(run))) for character, run in groupby(form)]
     disguisable = sum(character.isalpha() for character in form) > 3
     parts = []
@@ -165,4 +175,4 @@ def _stretched(form: str) -> str:
             # Inside a word a doubled letter makes another word: `masa` is not `massa`.
             least = 1 if place == len(runs) else 2
             parts.append(one * count + f"(?:{one}{{{least},{_LONGEST_STRETCH}}})?")
-    return "".join(parts)
+    return parts

@@ -94,6 +94,8 @@ def test_search_sees_through_styled_letters_and_takes_wildcards_as_text(any_stor
 def test_variants_of_one_spam_share_a_group_and_other_comments_do_not():
     variants = [
         SPAM.format("MAWAR88", ""),
+        SPAM.format("garuda4d", ""),
+        SPAM.format("𝗣𝗨𝗟𝗔𝗨", ""),
         SPAM.format("𝐌𝐀𝐖𝐀𝐑𝟳𝟳", "🔥🔥"),
         "@budi " + SPAM.format("mawar138", "xk3j").upper() + "!!!",
     ]

@@ -8,6 +8,7 @@ from tirai.model import Model, load_model
 
 _LEAST_WORDS = 4
 _LEAST_LETTERS = 4
+_NUMBERED = re.compile(r"\d\d|4[dD]\b")
 
 
 def group_key(text: str) -> int:
@@ -18,9 +19,12 @@ def group_key(text: str) -> int:
     """
     model = load_model()
     chunks = model.encoder.folder.chunks(text)
-    words = {word for chunk in chunks for word in _ordinary_words(model, chunk[:64])}
-    if len(words) >= _LEAST_WORDS:
-        essence = " ".join(sorted(words))
+    unnumbered = [chunk for chunk in chunks if not _NUMBERED.search(chunk)]
+    for some in (filter(str.islower, unnumbered), unnumbered):  # a brand is often the styled word
+        words = {word for chunk in some for word in _ordinary_words(model, chunk[:64])}
+        if len(words) >= _LEAST_WORDS:
+            essence = " ".join(sorted(words))
+            break
     else:
         letters = "".join(chunk for chunk in chunks if not chunk.startswith("@")).lower()
         essence = re.sub(r"(.)\1+", r"\1", re.sub(r"[\W\d_]+", "", letters))
