@@ -30,9 +30,12 @@ def reproduce(
     ] = False,
     data: Annotated[
         Path | None,
-        typer.Option(help="Your own file of texts with a `hate` column, in place of the paper's."),
+        typer.Option(help="Your own file, labelled for hate, in place of the paper's data."),
     ] = None,
     column: Annotated[str | None, typer.Option(help="The text column of --data.")] = None,
+    label: Annotated[
+        str | None, typer.Option(help="`hate`, if --data has one `label` column of 1 and 0.")
+    ] = None,
     vectors: Annotated[
         str | None,
         typer.Option(help="fastText vectors: a hub name, a .bin file, or `corpora` to learn them."),
@@ -71,6 +74,7 @@ def reproduce(
         jobs=jobs,
         data=data,
         column=column,
+        label=label,
         vectors=vectors,
         encoder=encoder,
         translators=translators,

@@ -23,9 +23,9 @@ def results(folder):
     return json.loads((folder / "results.json").read_text())
 
 
-def labelled(folder, hateful=30, heading="Hate", yes="1"):
+def labelled(folder, hateful=150, heading="Hate", yes="1"):
     rows = [f"dasar goblok {n};{yes}" for n in range(hateful)]
-    rows += [f"videonya bagus {n};0" for n in range(60)]
+    rows += [f"videonya bagus {n};0" for n in range(300)]
     (folder / "mine.csv").write_text("\n".join([f"komentar;{heading}", *rows]), "utf-8-sig")
     return folder / "mine.csv"
 
@@ -57,16 +57,16 @@ def test_list_names_every_recipe(capsys):
 def test_a_recipe_runs_on_a_users_file(tmp_path, corpora):
     assert not reproduce("lstm-youtube", "--quick", "--data", labelled(tmp_path), "-o", tmp_path)
     found = results(tmp_path)
-    assert (found["data"], found["facts"]["rows"]) == ("mine.csv", 90)
-    assert found["rows"][-1]["confusion"] == [[12, 0], [0, 6]]
+    assert (found["data"], found["facts"]["rows"]) == ("mine.csv", 450)
+    assert found["rows"][-1]["confusion"] == [[60, 0], [0, 30]]
 
 
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ({"heading": "kelas"}, "hate"),
+        ({"heading": "nilai"}, "komentar, nilai"),
         ({"yes": "mungkin"}, "mungkin"),
-        ({"hateful": 3}, "has 3 and 60"),
+        ({"hateful": 3}, "has 3 and 300"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, fault, message):

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from tirai.errors import TiraiError
-from tirai.files import open_table
 from tirai.verdict import CATEGORIES, LEVELS, TARGETS
-from tirai_training import corpora, sources
+from tirai_training import corpora, sources, user_labels
 from tirai_training.examples import fingerprint
 from tirai_training.recipes.experiment import Array, Options, StandIn, hold_out
 
@@ -21,9 +20,6 @@ DETAILS = (*TARGETS, *CATEGORIES, *LEVELS)
 FEWEST_OF_A_CLASS = 20
 _QUICK_ROWS = 450
 _QUICK_UNLABELLED = 3000
-_ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes", "ya"), 1) | dict.fromkeys(
-    ("0", "0.0", "false", "no", "tidak"), 0
-)
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ def as_array(texts: Iterable[str]) -> Array:
 
 def load(options: Options, default: Callable[[], Dataset]) -> Dataset:
     """The user's file or else the paper's data; a stratified sample of it in a quick run."""
-    data = from_file(options.data, options.column) if options.data else default()
+    data = from_file(options.data, options.column, options.label) if options.data else default()
     hateful = int(data.hate.sum())
     if (fewest := min(hateful, len(data.hate) - hateful)) < FEWEST_OF_A_CLASS:
         raise TiraiError(
@@ -116,25 +112,12 @@ def _binary(pairs: Sequence[tuple[str, int]]) -> Dataset:
     return Dataset(as_array(texts), {"hate": np.array(hate)})
 
 
-def from_file(file: Path, column: str | None) -> Dataset:
-    """A table with a text column and `hate`; `abusive` and the details are read if it has them."""
-    with open_table(file, column=column) as table:
-        found = {name.strip().lower(): name for name in table.columns}
-        columns = {name: found[name] for name in ("hate", "abusive", *DETAILS) if name in found}
-        if "hate" not in columns:
-            raise TiraiError(
-                f"{file} needs a column `hate` of 1 and 0. It has: {', '.join(table.columns)}."
-            )
-        rows = list(table)
-        texts = as_array(map(table.text, rows))
-    labels = {}
-    for name, heading in columns.items():
-        cells = [str(row.get(heading, "")).strip().lower() for row in rows]
-        for number, cell in enumerate(cells, 1):
-            if cell not in _ANSWERS:
-                raise TiraiError(f"Row {number} of {file} has {cell!r} for {name}. Use 1 or 0.")
-        labels[name] = np.array([_ANSWERS[cell] for cell in cells], dtype=int)
-    return Dataset(texts, labels)
+def from_file(file: Path, column: str | None, label: str | None) -> Dataset:
+    """The rows labelled for hate in a file as `tirai train` reads it; abuse too, if all have it."""
+    known = [each for each in user_labels.read(file, column, label) if "hate" in each.labels]
+    names = [n for n in ("hate", "abusive") if all(n in each.labels for each in known)]
+    labels = {name: np.array([each.labels[name] for each in known], dtype=int) for name in names}
+    return Dataset(as_array(each.text for each in known), labels)
 
 
 def youtube_comments(quick: bool) -> list[str]:

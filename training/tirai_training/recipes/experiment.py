@@ -24,6 +24,7 @@ class Options:
     jobs: int = 1
     data: Path | None = None
     column: str | None = None
+    label: str | None = None
     vectors: str | None = None
     encoder: str | None = None
     translators: str | None = None

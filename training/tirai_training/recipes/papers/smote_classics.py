@@ -4,7 +4,9 @@ The paper seems to oversample before it cuts the folds, which puts blends of tes
 training rows. That runs here beside the sound way, to show what the leak is worth.
 """
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -12,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tirai_training.recipes import datasets
 from tirai_training.recipes.classic import fit_features, fit_texts, tfidf
-from tirai_training.recipes.experiment import Options, Plan, Trial, stratified_folds
+from tirai_training.recipes.experiment import Array, Fitted, Options, Plan, Trial, stratified_folds
 from tirai_training.recipes.preprocessing import preprocessor
 from tirai_training.recipes.samplers import oversample
 
@@ -41,7 +43,7 @@ def plan(options: Options) -> Plan:
 
     everything = tfidf(texts).transform(texts)
     leak = oversample("smote", everything, data.hate, options.seed)
-    ways = {
+    ways: dict[str, tuple[Callable[..., Fitted], str, Any, Array]] = {
         NONE: (fit_texts, "none", texts, data.hate),
         INSIDE: (fit_texts, "smote", texts, data.hate),
         BEFORE: (fit_features, "none", leak.apply(everything), data.hate[leak.first]),
