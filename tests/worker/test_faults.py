@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from copy import copy
 
 import pytest
+import sqlalchemy as sa
 
 from tests.fixtures.jobs import (
     KIND,
@@ -25,7 +26,6 @@ from tests.fixtures.services import RedisServer, wait_for
 from tirai.settings import Settings
 from tirai_worker import health, scans
 from tirai_worker.actions import automatic
-from tirai_worker.jobs.lanes import LANES
 from tirai_worker.redis_queues import RedisQueues
 from tirai_worker.runner import run_until_idle
 from tirai_worker.store import open_store
@@ -157,8 +157,10 @@ def test_every_job_is_delivered_again_and_each_worker_loads_the_model_once(
 
     def repeat():
         while not over.wait(0.2):
-            for lane in LANES:
-                for item in range(1, 4) if len(queues.waiting(lane)) < 5 else ():
+            with scan.store.read() as db:
+                batches = [1, *db.scalars(sa.select(t.batches.c.id))]
+            for lane, items in {"collect": [1], "judge": batches, "actions": [0]}.items():
+                for item in [] if queues.waiting(lane) else items * 2:
                     queues.put(lane, item)
 
     threading.Thread(target=repeat, daemon=True).start()

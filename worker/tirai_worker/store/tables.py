@@ -166,12 +166,14 @@ comments = Table(
     _partial(
         "comments_worst",
         *("decision", "severity", "id", "scan_id", "labels", "categories", "group_key"),
+        *("hate", "abusive", "gambling", "reason"),
         where=IS_FLAGGED,
     ),
     _partial(
         "comments_grouped", "group_key", "decision", "severity", "id", "scan_id", where=IS_FLAGGED
     ),
-    # Holds all that the queue filters on. PostgreSQL limits the size of an index entry.
+    # Holds all that the queue filters on. PostgreSQL limits the size of an index entry, so the
+    # migration gives it other indexes.
     _partial(
         "comments_searched",
         *("decision", "severity", "id", "scan_id", "labels", "categories", "group_key", "flagged"),

@@ -1,6 +1,7 @@
 """The first tables."""
 
 import secrets
+from contextlib import suppress
 
 import sqlalchemy as sa
 from alembic import op
@@ -148,7 +149,19 @@ def upgrade() -> None:
     op.create_index(
         "comments_worst",
         "comments",
-        ["decision", "severity", "id", "scan_id", "labels", "categories", "group_key"],
+        [
+            "decision",
+            "severity",
+            "id",
+            "scan_id",
+            "labels",
+            "categories",
+            "group_key",
+            "hate",
+            "abusive",
+            "gambling",
+            "reason",
+        ],
         sqlite_where=sa.text("flagged = 1"),
         postgresql_where=sa.text("flagged = true"),
     )
@@ -368,3 +381,16 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "postgresql":
         for table in ("payloads", "upload_chunks"):  # short-lived, so not worth compressing
             op.execute(f"ALTER TABLE {table} ALTER data SET STORAGE EXTERNAL")
+        _index_the_queue_on_postgresql()
+
+
+def _index_the_queue_on_postgresql() -> None:
+    """These kinds of index take text of any length, which a B-tree does not."""
+    create = "CREATE INDEX queue_{} ON comments USING {} WHERE flagged"
+    for column in ("container_id", "author_id", "author_name"):
+        op.execute(create.format(column, f"spgist ({column})"))
+    # Where the extension cannot be had, search gives the same results more slowly.
+    with suppress(sa.exc.DBAPIError), op.get_bind().begin_nested():
+        op.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
+        columns = "text gin_trgm_ops, plain gin_trgm_ops, author_name gin_trgm_ops"
+        op.execute(create.format("search", f"gin ({columns})"))
