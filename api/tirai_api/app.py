@@ -7,6 +7,7 @@ from tirai.settings import Settings
 from tirai_api import (
     auth,
     context,
+    dashboard,
     errors,
     health,
     hosts,
@@ -46,5 +47,6 @@ def create_app(settings: Settings, bound_to: str = "0.0.0.0") -> APIFlask:
     app.register_blueprint(health.blueprint)
     v1.register(app)
     perspective.register(app)
+    dashboard.register(app)
     openapi.register(app)
     return app
