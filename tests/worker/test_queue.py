@@ -91,6 +91,15 @@ def test_search_sees_through_styled_letters_and_takes_wildcards_as_text(any_stor
     assert list(found.values()) == [1, 1, 1, 1, 0]
 
 
+def test_very_long_texts_and_names_are_stored_and_found(any_store):
+    long = random.Random(0).randbytes(8000).hex()
+    rules.add(any_store, "blocked_word", "promo")
+    scan_file(any_store, [(long, long, f"promo {long}")], header=("author", "video_id", "text"))
+    run_until_idle(any_store)
+    [item] = items(any_store, search=long[-20:])
+    assert items(any_store, author=item.author_name, container_id=item.container_id) == [item]
+
+
 def test_variants_of_one_spam_share_a_group_and_other_comments_do_not():
     variants = [
         SPAM.format("MAWAR88", ""),

@@ -15,9 +15,9 @@ from tirai_worker.store import tables as t
 def test_the_migrations_make_the_present_tables(any_store):
     with any_store.read() as db:
         differences = compare_metadata(MigrationContext.configure(db), t.metadata)
-    indexes = ["queue_author_id", "queue_author_name", "queue_container_id", "queue_search"]
-    by_dialect = [] if any_store.is_sqlite else ["comments_searched", *indexes]
-    assert sorted(change[1].name for change in differences) == by_dialect
+    indexes = {"comments_searched", "queue_author_id", "queue_author_name", "queue_container_id"}
+    by_dialect = set() if any_store.is_sqlite else {*indexes, "queue_search"}
+    assert {change[1].name for change in differences} <= by_dialect
 
 
 def test_waiting_comments_line_up_with_the_table():

@@ -102,7 +102,8 @@ def conditions(chosen: Filter) -> sa.ColumnElement[bool]:
     if chosen.container_id:
         found.append(c.container_id == chosen.container_id)
     if chosen.author:
-        found.append(sa.func.coalesce(c.author_id, c.author_name) == chosen.author)
+        by_name = c.author_id.is_(None) & (c.author_name == chosen.author)
+        found.append((c.author_id == chosen.author) | by_name)
     if chosen.group:
         found += [t.IS_FLAGGED, c.group_key == group_number(chosen.group)]
     for word in (chosen.search or "").split():
