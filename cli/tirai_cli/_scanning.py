@@ -128,7 +128,7 @@ def follow(store: Store, scan_id: int) -> None:
     from tirai_worker.store import StoreError, StoreFull
 
     told: str | None = None
-    with _workers(store, scan_id) as check, _progress_bar() as show:
+    with _progress_bar() as show, _workers(store, scan_id) as check:
         while True:
             try:
                 scan = scans.get_scan(store, scan_id)
