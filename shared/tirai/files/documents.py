@@ -227,4 +227,4 @@ class _Scanner:
 
     def _error(self, problem: str) -> FileError:
         line = self._lines_before + self._buffer.count("\n", 0, self._at) + 1
-        return FileError(f"the JSON that starts on line {line} is not valid: {problem}")
+        return FileError(f"what starts on line {line} is not valid JSON: {problem}")

@@ -54,7 +54,7 @@ def test_nan_and_half_an_emoji_become_values_that_can_be_written():
     ("text", "cause"),
     [
         ('{"text": "a"}\n' * 30_000 + '{"text": \n', "line 30001 is not valid"),
-        ('[{"text": "a"},\n{"text": "b', "line 2 is not valid: unterminated string"),
+        ('[{"text": "a"},\n{"text": "b', "line 2 is not valid JSON: unterminated string"),
         ('[{"text": "a"}', "expecting ',' or ']'"),
         ("[" * 100_000, "too deep"),
         ('{"a":' * 100_000, "too deep"),
