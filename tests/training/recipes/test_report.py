@@ -9,7 +9,7 @@ from tirai_cli.main import main
 from tirai_training.recipes import RECIPES, datasets
 from tirai_training.recipes.papers.bilstm_oversampling import train_pipeline
 
-ROWS = dict(zip(RECIPES, (15, 12, 9, 4, 8), strict=True))
+ROWS = dict(zip(RECIPES, (18, 12, 9, 4, 8), strict=True))
 
 
 def reproduce(*arguments):

@@ -1,6 +1,6 @@
 """What a recipe hands to the cross-validation loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,10 +45,14 @@ class StandIn:
 
 @dataclass(frozen=True)
 class Fitted:
-    """`predict` gives probabilities. `history` has a dict of losses an epoch, if it has epochs."""
+    """`predict` gives probabilities. `history` has a dict of losses an epoch, if it has epochs.
+
+    `variants` are other predictors from the same training. Each gets a row of its own.
+    """
 
     predict: Callable[[Any], Array]
     history: Sequence[dict[str, float]] = ()
+    variants: Mapping[str, Callable[[Any], Array]] = field(default_factory=dict)
 
 
 # Given the training rows' inputs, their labels and a seed, and nothing else.

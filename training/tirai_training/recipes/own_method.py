@@ -9,7 +9,10 @@ import numpy as np
 import torch
 from joblib import cpu_count
 from scipy.special import expit
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
 from tirai.text import Folder
 from tirai.verdict import HEADS
@@ -23,10 +26,11 @@ from tirai_training.recipes.checkpoints import remember, stamp
 from tirai_training.recipes.experiment import Array, Fitted, Options, hold_out
 from tirai_training.recipes.samplers import oversample
 
-SCHEDULE = fitting.Schedule(epochs=8, batch=64, adversarial=2.0)
+SCHEDULE = fitting.Schedule(
+    epochs=6, batch=64, rate=4e-3, table_rate=0.05, dropout=0.2, adversarial=5.0
+)
 QUICK_SCHEDULE = fitting.Schedule(epochs=2, batch=32)
 UNITS = 128
-OVERSAMPLER = "none"
 _EMPTY_LOGIT = -10.0
 
 
@@ -67,25 +71,38 @@ def starting_point(data: datasets.Dataset, options: Options) -> Start:
 def learn(
     texts: Array, labels: Array, seed: int, *, start: Start, schedule: fitting.Schedule
 ) -> Fitted:
-    """A first network finds the threshold on a fifth of the rows; a second learns from them all."""
+    """First models find the thresholds on a fifth of the rows; second ones learn from them all.
+
+    The variant adds a TF-IDF regression's logits to the network's, each scaled to one spread.
+    """
     tokens = _Tokeniser(start.text)
     kept, held = hold_out(labels, 0.2, seed)
     history: list[dict[str, float]] = []
-    train = partial(_train, seed=seed, start=start, tokens=tokens, schedule=schedule)
 
-    def watch(network: Network) -> None:
-        losses = {
-            part: float(
-                log_loss(labels[rows], expit(_logits(network, tokens, texts[rows])), labels=[0, 1])
-            )
-            for part, rows in (("training", kept[: len(held)]), ("held_out", held))
-        }
-        history.append({"epoch": len(history), **losses})
+    def record(network: Network) -> None:
+        point = {"epoch": float(len(history))}
+        for part, rows in (("training", kept[: len(held)]), ("held_out", held)):
+            scores = expit(_logits(network, tokens, texts[rows]))
+            point[part] = float(log_loss(labels[rows], scores, labels=[0, 1]))
+        history.append(point)
 
-    first = train(texts[kept], labels[kept], watch=watch)
-    cut = best_cut(_logits(first, tokens, texts[held]), labels[held])
-    network = train(texts, labels, watch=lambda network: None)
-    return Fitted(lambda rows: expit(_logits(network, tokens, rows) - cut), history)
+    def both(rows: Array, watch: Callable[[Network], None]) -> Callable[[Array], Array]:
+        network = _network(texts[rows], labels[rows], watch, seed, start, tokens, schedule)
+        regression = _regression(tokens).fit(texts[rows], labels[rows])
+        return lambda asked: np.column_stack(
+            [_logits(network, tokens, asked), regression.decision_function(asked)]
+        )
+
+    trial = both(kept, record)(texts[held])
+    final = both(np.arange(len(labels)), lambda network: None)
+
+    def weighted(weights: Array) -> Callable[[Array], Array]:
+        cut = best_cut(trial @ weights, labels[held])
+        return lambda rows: expit(final(rows) @ weights - cut)
+
+    spreads = np.maximum(trial.std(axis=0), 1e-6)
+    variants = {"+ TF-IDF": weighted(spreads[0] / spreads / 2)}
+    return Fitted(weighted(np.array([1, 0])), history, variants)
 
 
 def best_cut(logits: Array, labels: Array) -> float:
@@ -95,10 +112,23 @@ def best_cut(logits: Array, labels: Array) -> float:
     return float(cuts[np.argmax(flagged @ labels / (flagged.sum(axis=1) + labels.sum()))])
 
 
-def _train(
+def _regression(tokens: _Tokeniser) -> Pipeline:
+    tfidf = partial(
+        TfidfVectorizer,
+        preprocessor=lambda text: " ".join(tokens(sources.shown(text))),
+        sublinear_tf=True,
+    )
+    features = make_union(
+        tfidf(ngram_range=(1, 2), token_pattern=r"\S+"),
+        tfidf(analyzer="char_wb", ngram_range=(2, 5), min_df=2),
+    )
+    regression = LogisticRegression(C=5, class_weight="balanced", solver="liblinear")
+    return make_pipeline(features, regression)
+
+
+def _network(
     texts: Array,
     labels: Array,
-    *,
     watch: Callable[[Network], None],
     seed: int,
     start: Start,
@@ -108,7 +138,7 @@ def _train(
     """`watch` sees the network before the first epoch and after each."""
     torch.manual_seed(seed)
     network = Network(start.table, start.text["vocabulary"], UNITS)
-    rows = oversample(OVERSAMPLER, None, labels, seed).first
+    rows = oversample("random", None, labels, seed).first
     examples = [Example(sources.shown(texts[n]), "fold", {"hate": labels[n]}) for n in rows]
     augmenter = Augmenter(tokens, examples, {})
 

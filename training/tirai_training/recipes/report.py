@@ -1,6 +1,7 @@
 """Runs a recipe and writes its one report: results.json, table.md and the plots."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib import import_module
 from typing import Any
@@ -30,12 +31,21 @@ def reproduce(name: str, options: Options) -> Results:
         "stand_ins": [asdict(stand_in) for stand_in in stand_ins],
         "facts": plan.facts,
         "metrics": list(plan.metrics),
-        "rows": [_row(*pair) for pair in zip(plan.trials, outcomes, strict=True)],
+        "rows": [row for pair in zip(plan.trials, outcomes, strict=True) for row in _rows(*pair)],
     }
     (options.output / "results.json").write_text(json.dumps(results, indent=1), encoding="utf-8")
     (options.output / "table.md").write_text(table(results), encoding="utf-8")
     plots.draw(results, options.output)
     return results
+
+
+def _rows(trial: Trial, outcomes: list[Outcome]) -> Iterator[Results]:
+    """The trial's row, then its variants', whose names follow the last setting."""
+    yield _row(trial, outcomes)
+    *_, (last, value) = trial.setting.items()
+    for n, (name, _) in enumerate(outcomes[0].variants):
+        row = _row(trial, [outcome.variants[n][1] for outcome in outcomes])
+        yield row | {"setting": trial.setting | {last: f"{value} {name}"}}
 
 
 def _row(trial: Trial, outcomes: list[Outcome]) -> Results:

@@ -1,7 +1,9 @@
 """The one cross-validation loop. A learner is handed a fold's training rows and nothing else."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -23,6 +25,7 @@ class Outcome:
     training_accuracy: float
     curve: list[dict[str, float]]
     unlabelled_scores: Array | None
+    variants: tuple[tuple[str, "Outcome"], ...] = ()
 
 
 def cross_validate(trials: list[Trial], options: Options) -> list[list[Outcome]]:
@@ -50,18 +53,22 @@ def _outcome(file: Path, trial: Trial, fold: Fold, seed: int) -> Outcome:
 def _run(trial: Trial, fold: Fold, seed: int) -> Outcome:
     train, test = fold
     fitted = trial.learner(trial.inputs[train], trial.labels[train], seed)
-    scores = fitted.predict(trial.inputs[test])
-    training_scores = fitted.predict(trial.inputs[train])
-    curve = list(fitted.history) or [
-        *_smaller_fits(trial, fold, seed),
-        _errors(trial, fold, training_scores, scores),
-    ]
-    return Outcome(
-        scores,
-        float(np.mean(decide(training_scores, trial.labels) == trial.labels[train])),
-        curve,
-        None if trial.unlabelled is None else fitted.predict(trial.unlabelled),
-    )
+
+    def scored(predict: Callable[[Any], Array]) -> Outcome:
+        training_scores, scores = predict(trial.inputs[train]), predict(trial.inputs[test])
+        curve = list(fitted.history) or [
+            *_smaller_fits(trial, fold, seed),
+            _errors(trial, fold, training_scores, scores),
+        ]
+        return Outcome(
+            scores,
+            float(np.mean(decide(training_scores, trial.labels) == trial.labels[train])),
+            curve,
+            None if trial.unlabelled is None else predict(trial.unlabelled),
+        )
+
+    variants = tuple((name, scored(predict)) for name, predict in fitted.variants.items())
+    return replace(scored(fitted.predict), variants=variants)
 
 
 def _smaller_fits(trial: Trial, fold: Fold, seed: int) -> list[dict[str, float]]:

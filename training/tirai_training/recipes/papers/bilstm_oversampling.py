@@ -58,7 +58,7 @@ def plan(options: Options) -> Plan:
                 )
             )
         best = {"f1": max(figures[n][1] for figures in PUBLISHED.values())}
-        setting = {"scenario": scenario, "method": "Tirai's own"}
+        setting = {"scenario": scenario, "method": "Tirai's BiLSTM"}
         trials.append(Trial(setting, ours, data.texts[rows], labels, folds, best, data.stand_ins))
     copies = Counter(data.prepared(five_steps))
     facts = {
