@@ -106,11 +106,16 @@ def _blocks(texts: Iterable[str]) -> Iterator[Sequence[str]]:
         done += len(block)
 
 
+def model_path(path: str | Path | None = None) -> Path:
+    """`path`, else TIRAI_MODEL, else the shipped model."""
+    return Path(path or os.environ.get("TIRAI_MODEL") or SHIPPED).expanduser()
+
+
 def load_model(path: str | Path | None = None) -> Model:
-    """The model at `path`, else at TIRAI_MODEL, else the shipped one. Read once a process."""
-    return _load(str(path or os.environ.get("TIRAI_MODEL") or SHIPPED))
+    """The model at `model_path(path)`, read once a process."""
+    return _load(model_path(path))
 
 
 @lru_cache(maxsize=4)
-def _load(path: str) -> Model:
-    return Model(Bundle.read(Path(path).expanduser()))
+def _load(path: Path) -> Model:
+    return Model(Bundle.read(path))

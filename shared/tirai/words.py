@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 NUMBER = "0"  # a number that stands alone and is not in the vocabulary
 TAG = "#"  # prefix of a number glued to a word, as in `mawar88`
@@ -23,6 +23,7 @@ class TextTables(TypedDict):
     leet: list[dict[str, str]]
     vocabulary: list[str]  # most frequent first
     aliases: dict[str, str]  # a word without repeats, or without vowels -> the word
+    rewrites: NotRequired[dict[str, list[str]]]  # from `tirai train --preprocessing`
 
 
 class Lexicon:
@@ -31,6 +32,7 @@ class Lexicon:
     def __init__(self, tables: TextTables) -> None:
         self.index = {word: row for row, word in enumerate(tables["vocabulary"])}
         self._aliases = tables["aliases"]
+        self._rewrites = tables.get("rewrites")
         self._leet = [str.maketrans(table) for table in tables["leet"]]
         self._patterns: Mapping[str, re.Pattern[str]] = {
             name: re.compile(source) for name, source in tables["patterns"].items()
@@ -38,8 +40,12 @@ class Lexicon:
 
     def tokens(self, chunk: str) -> Sequence[str]:
         """The tokens of one chunk from `Folder.chunks`."""
-        if chunk in self.index:
-            return (chunk,)
+        tokens = (chunk,) if chunk in self.index else self._split(chunk)
+        if self._rewrites:
+            return [new for old in tokens for new in self._rewrites.get(old, (old,))]
+        return tokens
+
+    def _split(self, chunk: str) -> list[str]:
         patterns = self._patterns
         if mention := patterns["mention"].match(chunk):
             chunk = (self._known(mention[0].lower()) or "") + chunk[mention.end() :]

@@ -1,10 +1,8 @@
-"""Fresh noised copies of the training texts, so that no name, spelling or position carries a label."""
+"""Noised copies of the training texts, so that no name, spelling or position carries a label."""
 
 import random
 import re
 from collections.abc import Callable, Mapping, Sequence
-
-import numpy as np
 
 from tirai.verdict import LABELS
 from tirai.words import STYLED, TAG
@@ -26,6 +24,7 @@ class Augmenter:
         tokens: Callable[[str], list[str]],
         examples: Sequence[Example],
         respellings: Mapping[str, Sequence[str]],
+        swap_names: bool = True,
     ) -> None:
         self._tokens, self._respellings = tokens, respellings
         self._harmless = [
@@ -35,9 +34,8 @@ class Augmenter:
             and example.source != "written"
             and len(example.text) < 150
         ]
-        self._peers = {
-            word: words for words in map(str.split, written.names("peers")) for word in words
-        }
+        peers = map(str.split, written.names("peers")) if swap_names else ()
+        self._peers = {word: words for words in peers for word in words}
 
     def draw(self, examples: Sequence[Example], rng: random.Random) -> Epoch:
         """A weight under 1 is the chance of being drawn; a weight over 1, a number of copies."""
@@ -47,7 +45,7 @@ class Augmenter:
             for _ in range(int(example.weight + rng.random()))
         ]
         sentences = [self._noised(example, rng) for example in drawn]
-        return Epoch(sentences, label_array(drawn), np.ones(len(drawn), np.float32))
+        return Epoch(sentences, label_array(drawn))
 
     def _noised(self, example: Example, rng: random.Random) -> list[str]:
         text, advert = example.text, example.labels.get("gambling", 0) > 0.5

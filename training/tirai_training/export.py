@@ -31,7 +31,6 @@ def to_bundle(
 ) -> Bundle:
     """Word vectors become int8 with a fixed scale a row; the network stays float32."""
     table = network.whole_table()
-    scales = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-8) / 127
     graph = _graph(network).SerializeToString()
     manifest = Manifest(
         format=FORMAT,
@@ -46,7 +45,13 @@ def to_bundle(
         },
         text=tables,
     )
-    return Bundle(manifest, np.rint(table / scales).astype(np.int8), scales, graph)
+    return Bundle(manifest, *quantised(table), graph)
+
+
+def quantised(table: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """The rows as int8, and a scale for each."""
+    scales = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-8) / 127
+    return np.rint(table / scales).astype(np.int8), scales
 
 
 def to_network(bundle: Bundle) -> Network:

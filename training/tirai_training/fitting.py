@@ -4,7 +4,7 @@ import logging
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
@@ -15,6 +15,9 @@ from torch.nn import functional
 from tirai.verdict import HEADS, LABELS
 from tirai_training.network import Batch, Network
 
+if TYPE_CHECKING:
+    from tirai_training.recipes.samplers import Blend
+
 log = logging.getLogger(__name__)
 
 LONGEST = 96  # tokens of one training text
@@ -22,11 +25,14 @@ HEAD_WEIGHTS = [1.0 if head in LABELS else 0.15 for head in HEADS]
 
 
 class Epoch(NamedTuple):
-    """Tokens, targets (NaN where unknown) and a weight for each text."""
+    """Tokens and targets (NaN where unknown) for each text.
+
+    With `blend`, an oversampler's, the texts to learn from are mixtures of two of those.
+    """
 
     sentences: list[list[str]]
     targets: NDArray[np.float32]
-    weights: NDArray[np.float32]
+    blend: "Blend | None" = None
 
 
 @dataclass(frozen=True)
@@ -43,13 +49,13 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def masked_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+def masked_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """Cross-entropy over the heads whose target is known."""
     known = ~targets.isnan()
     losses = functional.binary_cross_entropy_with_logits(
         logits, targets.nan_to_num(), logits.new_tensor(HEAD_WEIGHTS), reduction="none"
     )
-    return ((losses * known).sum(1) * weights).mean()
+    return (losses * known).sum(1).mean()
 
 
 def batches(lengths: Sequence[int], size: int, rng: random.Random) -> list[list[int]]:
@@ -74,18 +80,23 @@ def fit(
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     squares = torch.full((len(network.table),), 1e-7, device=where)
     for epoch in range(schedule.epochs):
-        sentences, targets, weights = draw(rng)
+        sentences, targets, blend = draw(rng)
         numbered = network.bags.number([sentence[:LONGEST] for sentence in sentences])
-        groups = batches(list(map(len, numbered)), schedule.batch, rng)
+        first = blend.first if blend else np.arange(len(numbered))
+        groups = batches([len(numbered[row]) for row in first], schedule.batch, rng)
         total = torch.zeros((), device=where)
         for step, group in enumerate(groups):
             progress = (epoch + (step + 1) / len(groups)) / schedule.epochs
             pace = min(progress * 30, 1.5 * (1 - progress), 1.0)
-            batch = network.bags.batch([numbered[row] for row in group], where)
-            wanted = [torch.from_numpy(each[group]).to(where) for each in (targets, weights)]
+            rows = [*first[group], *(blend.second[group] if blend else ())]
+            batch = network.bags.batch([numbered[row] for row in rows], where)
             distinct = network.embed(batch).requires_grad_()
+            vectors, lengths = functional.embedding(batch.tokens, distinct), batch.lengths
+            if blend:
+                vectors, lengths = _blended(vectors, lengths, blend.weight[group])
             optimiser.zero_grad()
-            total += _backward(network, distinct, batch, wanted, schedule)
+            wanted = torch.from_numpy(targets[first[group]]).to(where)
+            total += _backward(network, vectors, lengths, wanted, schedule)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.param_groups[0]["lr"] = schedule.rate * pace
             optimiser.step()
@@ -94,18 +105,27 @@ def fit(
         log.info("Epoch %d of %d: loss %.4f", epoch + 1, schedule.epochs, total / len(groups))
 
 
+def _blended(
+    vectors: Tensor, lengths: Tensor, weight: NDArray[np.float64]
+) -> tuple[Tensor, Tensor]:
+    """Mix the batch's second half into its first, word by word."""
+    inside = torch.arange(vectors.shape[1], device=vectors.device) < lengths[:, None]
+    first, second = (vectors * inside[..., None]).chunk(2)
+    return first.lerp(second, vectors.new_tensor(weight)[:, None, None]), lengths.chunk(2)[0]
+
+
 def _backward(
-    network: Network, distinct: Tensor, batch: Batch, wanted: list[Tensor], schedule: Schedule
+    network: Network, vectors: Tensor, lengths: Tensor, targets: Tensor, schedule: Schedule
 ) -> Tensor:
-    vectors = functional.embedding(batch.tokens, distinct)
     keep = functional.dropout(torch.ones_like(vectors[:, :1]), schedule.dropout)
     nudge = torch.zeros_like(vectors, requires_grad=bool(schedule.adversarial))
-    loss = masked_loss(network((vectors + nudge) * keep, batch.lengths, schedule.dropout), *wanted)
+    loss = masked_loss(network((vectors + nudge) * keep, lengths, schedule.dropout), targets)
     loss.backward(retain_graph=bool(schedule.adversarial))
     if nudge.grad is not None:
-        worst = functional.normalize(nudge.grad, dim=(1, 2)) * schedule.adversarial
-        logits = network((vectors + worst) * keep, batch.lengths, schedule.dropout)
-        masked_loss(logits, *wanted).backward()
+        worst = functional.normalize(nudge.grad.flatten(1)).view_as(nudge) * schedule.adversarial
+        masked_loss(
+            network((vectors + worst) * keep, lengths, schedule.dropout), targets
+        ).backward()
     return loss.detach()
 
 

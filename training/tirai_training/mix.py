@@ -1,17 +1,19 @@
 """The training mix and the development sets, with everything held out kept out of both."""
 
 import json
-import random
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tirai_training import sources, written
+from tirai_training import corpora, sources, written
 from tirai_training.examples import KINDS, Example, digest, fingerprint, in_share
 
 LABELLED = Path(__file__).with_name("labelled")
 COMMENT_SOURCES = ("yt-", "judol-")
-DEVELOPMENT_SHARE = 0.04  # of the YouTube comments, and of the written sentences
+DEVELOPMENT_SHARE = 0.04  # of the YouTube comments
+
+_RUDE = ("anjing", "tahi", "gila", "bodoh")
 
 
 @dataclass
@@ -19,7 +21,8 @@ class Mix:
     train: list[Example]
     tweets: list[Example]  # dev0
     comments: list[Example]  # a random sample of YouTube comments: abuse at its real share
-    sentences: list[Example]  # model-written
+    sentences: list[Example]  # model-written, apart from the training sentences
+    respellings: dict[str, list[str]]  # formal to slang, and back
 
 
 @cache
@@ -54,24 +57,34 @@ def held_out_fingerprints() -> set[str]:
     return set(map(fingerprint, texts))
 
 
-def build() -> Mix:
+def build(own_labels: bool = False) -> Mix:
+    """With `own_labels`, the opinion rows are hate, as their corpus has it: for comparison only."""
     barred = held_out_fingerprints()
-    tweets = [each for each in sources.read("dev0") if fingerprint(each.text) not in barred]
+    tweets = [relabelled(each) for each in sources.read("dev0", own_labels)]
+    tweets = [each for each in tweets if fingerprint(each.text) not in barred]
     barred |= {fingerprint(each.text) for each in tweets}
-    mix, rng = Mix([], tweets, [], []), random.Random(0)
-    for example in written.examples():
-        if fingerprint(example.text) in barred:
-            continue
-        if in_share(example.text, DEVELOPMENT_SHARE):
-            mix.sentences += [written.filled(example, rng) for _ in range(2)]
-        else:
-            mix.train.append(example)
+    sentences = written.examples(written.DEVELOPMENT)
+    sentences = [each for each in sentences if fingerprint(each.text) not in barred]
+    barred |= {fingerprint(each.text) for each in sentences}
+    train = [each for each in written.examples() if fingerprint(each.text) not in barred]
+    mix = Mix(train, tweets, [], sentences, _respellings())
     seen = {""}
     for name in sources.TRAINING:
-        for example in map(relabelled, sources.read(name)):
+        for example in map(relabelled, sources.read(name, own_labels)):
             if example.text in seen or fingerprint(example.text) in barred:
                 continue
             seen.add(example.text)
             sampled = name.startswith(COMMENT_SOURCES) and in_share(example.text, DEVELOPMENT_SHARE)
             (mix.comments if sampled else mix.train).append(example)
     return mix
+
+
+def _respellings() -> dict[str, list[str]]:
+    """A softened swear word such as `anjir` is no respelling of the real one."""
+    others: dict[str, list[str]] = {}
+    for row in corpora.rows("indo-collex/inforformal-formal-Indonesian-dictionary.tsv"):
+        slang, formal = row["informal"], row["formal"]
+        if re.fullmatch("[a-z]{2,} [a-z]{2,}", f"{slang} {formal}") and formal not in _RUDE:
+            others.setdefault(slang, []).append(formal)
+            others.setdefault(formal, []).append(slang)
+    return others

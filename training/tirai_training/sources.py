@@ -52,10 +52,6 @@ def _ibrohim2018(row: Row) -> dict[str, float]:
     return {"abusive": 1, "aimed": row["Label"] == "3", "gambling": 0}
 
 
-def _regional(row: Row) -> dict[str, float]:
-    return {"abusive": float(row["uk"]), "gambling": 0}
-
-
 def _no_gambling(row: Row) -> dict[str, float]:
     return {"gambling": 0}
 
@@ -79,7 +75,7 @@ TRAINING = {
     "javanese-sundanese": Source(
         ("javanese-sundanese/Javanese.csv", "javanese-sundanese/Sundanese.csv"),
         "isi_tweet",
-        _regional,
+        _no_gambling,
     ),
     "judol-gbennnn": Source(
         ("judol-gbennnn/dataset_judol_labelled.csv",), "comment_text", _gambling
@@ -120,7 +116,6 @@ TRAINING = {
 HELD_OUT = {
     "dev0": Source(("indobertweet-folds/dev0.csv",), "Tweet", _without_opinions),
     "test0": Source(("indobertweet-folds/test0.csv",), "Tweet", _without_opinions),
-    "test0-own-labels": Source(("indobertweet-folds/test0.csv",), "Tweet", ibrohim_labels),
     "judol-ayudash": Source(("judol-ayudash/labeled_comments.csv",), "comment_text"),
     "pratiwi2018-instagram": Source(
         ("pratiwi2018-instagram/572-hate-speech-dataset.csv",), "comment_text"
@@ -129,8 +124,10 @@ HELD_OUT = {
 }
 
 
-def read(name: str) -> Iterator[Example]:
+def read(name: str, own_labels: bool = False) -> Iterator[Example]:
+    """An opinion row's `hate` is unknown, unless `own_labels`."""
     source = TRAINING.get(name) or HELD_OUT[name]
+    labels = ibrohim_labels if own_labels and source.labels is _without_opinions else source.labels
     for file in source.files:
         for row in corpora.rows(file):
-            yield Example(shown(row[source.column]), name, source.labels(row))
+            yield Example(shown(row[source.column]), name, labels(row))

@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from anyascii import anyascii
@@ -142,6 +142,13 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
         vocabulary=vocabulary,
         aliases={alias: word for alias, word in aliases.items() if alias != word},
     )
+
+
+def rewrites(tables: TextTables, preprocess: Callable[[str], str]) -> dict[str, list[str]]:
+    """What `preprocess` does to each word of the vocabulary, so that serving can do without it."""
+    words = (word for word in tables["vocabulary"] if word.isascii() and word.isalpha())
+    changed = {word: re.findall("[a-z]+", preprocess(word)) for word in words}
+    return {word: new for word, new in changed.items() if new != [word]}
 
 
 def _count(texts: Iterable[str]) -> Counter[str]:

@@ -10,6 +10,7 @@ from tirai.verdict import CATEGORIES
 from tirai_training.examples import KINDS, Example
 
 TRAINING = Path(__file__).with_name("written")
+DEVELOPMENT = TRAINING / "development"
 HELD_OUT = Path(__file__).with_name("heldout")
 
 GROUP_CATEGORIES = {
@@ -32,11 +33,11 @@ def sections(path: Path) -> Iterator[tuple[str, str]]:
             yield section, line
 
 
-def examples() -> list[Example]:
-    """The training sentences, slots unfilled."""
+def examples(folder: Path = TRAINING) -> list[Example]:
+    """The sentences of a folder, slots unfilled."""
     return [
         Example(text, "written", KINDS[kind])
-        for path in sorted(TRAINING.glob("*.txt"))
+        for path in sorted(folder.glob("*.txt"))
         for kind, text in sections(path)
     ]
 

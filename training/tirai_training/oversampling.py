@@ -1,0 +1,28 @@
+"""The papers' oversamplers, applied to an epoch of our own training."""
+
+import numpy as np
+import torch
+
+from tirai.verdict import LABELS
+from tirai_training.fitting import LONGEST, Epoch
+from tirai_training.network import Network
+from tirai_training.recipes.samplers import oversample
+
+_TEXTS_A_STEP = 2048
+
+
+@torch.no_grad()
+def oversampled(epoch: Epoch, name: str, network: Network) -> Epoch:
+    """Even out flagged and clean texts. Neighbours are found by their mean word vector."""
+    if name == "none":
+        return epoch
+    rows = [row for row, sentence in enumerate(epoch.sentences) if sentence]
+    sentences, targets = [epoch.sentences[row][:LONGEST] for row in rows], epoch.targets[rows]
+    numbered, means = network.bags.number(sentences), []
+    for start in range(0, len(numbered), _TEXTS_A_STEP):
+        batch = network.bags.batch(numbered[start : start + _TEXTS_A_STEP], network.table.device)
+        inside = torch.arange(batch.tokens.shape[1]).to(batch.lengths) < batch.lengths[:, None]
+        vectors = network.embed(batch)[batch.tokens] * inside[..., None]
+        means.append((vectors.sum(1) / batch.lengths[:, None]).cpu().numpy())
+    flagged = (targets[:, : len(LABELS)] > 0.5).any(axis=1)
+    return Epoch(sentences, targets, oversample(name, np.concatenate(means), flagged))

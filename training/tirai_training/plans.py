@@ -1,0 +1,43 @@
+"""The sizes and schedules of a rebuild."""
+
+from dataclasses import dataclass
+
+from tirai_training.fitting import Schedule
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The defaults built the shipped model."""
+
+    vocabulary: int = 40_000
+    buckets: int = 80_000
+    dimensions: int = 64
+    vector_epochs: int = 15
+    preprocessing: str | None = None
+
+    transformer: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    masked_epochs: int = 14
+    transformer_epochs: int = 3
+    transformer_teachers: int = 3
+    bilstm_teachers: int = 4
+    teacher_schedule: Schedule = Schedule(epochs=5, table_rate=0.07, dropout=0.25, adversarial=0.8)
+    mutants: int = 400_000
+
+    units: int = 64
+    schedule: Schedule = Schedule(epochs=6, batch=256, rate=6e-3, table_rate=0.15, dropout=0.1)
+    oversampler: str = "none"
+
+
+QUICK = Plan(
+    vocabulary=5000,
+    buckets=5000,
+    dimensions=32,
+    vector_epochs=2,
+    transformer_teachers=0,
+    bilstm_teachers=1,
+    teacher_schedule=Schedule(epochs=1),
+    mutants=1000,
+    units=32,
+    schedule=Schedule(epochs=3, batch=64),
+)
+QUICK_STEP = 40  # a quick rebuild learns from one text in so many
