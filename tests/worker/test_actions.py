@@ -134,7 +134,7 @@ def test_dismissing_or_turning_a_rule_off_withdraws_what_still_waits(youtube, st
     decisions.decide(store, Selection([entries(store)[0].comment_id]), "dismissed")
     assert [entry.state for entry in entries(store)] == ["cancelled", "pending"]
     automatic.enable(store, rule.id, False)
-    assert ([entry.state for entry in entries(store)], len(items(store))) == (["cancelled"] * 2, 3)
+    assert ([entry.state for entry in entries(store)], len(items(store))) == (["cancelled"] * 2, 2)
 
 
 def test_nothing_is_automatic_until_a_previewed_rule_is_turned_on(youtube, any_store):

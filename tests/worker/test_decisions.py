@@ -4,7 +4,7 @@ import io
 import pytest
 
 from tests.fixtures.jobs import KIND, RUDE, assert_totals_are_true, scan_file
-from tests.fixtures.platforms import EVERYTHING, dump, items, scanned
+from tests.fixtures.platforms import EVERYTHING, LINK, VIDEO, dump, items, scanned
 from tirai.errors import TiraiError
 from tirai_worker import scans
 from tirai_worker.review import corrections, decisions, queue, rejudge, rules
@@ -33,6 +33,20 @@ def test_one_decision_covers_a_group_within_the_filter(any_store):
     chosen = Selection(everything=True, filter=Filter(status="confirmed"))
     assert decisions.decide(any_store, chosen, None) == 2
     assert (queue.count(any_store), exported(any_store)) == (4, {})
+
+
+def test_a_dismissal_covers_the_same_comment_in_any_scan_until_it_is_edited(youtube, any_store):
+    cleared, other = youtube.add_video(VIDEO, [RUDE, RUDE])
+    scanned(any_store, LINK), scanned(any_store, LINK)
+    chosen = Selection([next(i.id for i in items(any_store) if i.external_id == cleared)])
+    decisions.decide(any_store, chosen, "dismissed")
+    scanned(any_store, LINK)
+    assert [item.external_id for item in items(any_store)] == [other] * 3
+
+    youtube.comments[cleared].text = "bangsat kau tolol"
+    assert len(items(any_store, scan_id=scanned(any_store, LINK))) == 2
+    decisions.decide(any_store, chosen, None)
+    assert queue.count(any_store) == 8
 
 
 def test_corrections_hold_what_the_owner_said_and_no_more(any_store):

@@ -136,13 +136,11 @@ def _withdraw(db: sa.Connection, rule_id: int) -> None:
 
 
 def _unchallenged(db: sa.Connection, steps: list[Step]) -> list[Step]:
-    """Leave out what was acted on or dismissed before, and videos that refused the owner."""
+    """Leave out what was acted on before, and videos that refused the owner."""
     if not steps:
         return []
-    ids = [step.comment.external_id for step in steps]
     earlier = sa.select(a.external_id).where(a.subject.in_([step.subject for step in steps]))
-    dismissed = sa.select(c.external_id).where(c.external_id.in_(ids), c.decision == "dismissed")
-    settled = {*db.scalars(earlier), *db.scalars(dismissed)}
+    settled = set(db.scalars(earlier))
     refused = sa.select(a.container_id).where(
         a.state == "failed",
         a.error_code == "forbidden",

@@ -66,7 +66,8 @@ class Client:
     platform: str
 
     def __init__(self, access: str | Login) -> None:
-        self.key, self.login = (access, None) if isinstance(access, str) else (None, access)
+        self.key = access if isinstance(access, str) else None
+        self.login = None if isinstance(access, str) else access
         self.spent = 0
         self._billed = 0
         self._secret = self.key or ""

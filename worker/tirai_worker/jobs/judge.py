@@ -12,7 +12,7 @@ from tirai_worker.jobs.context import Context
 from tirai_worker.jobs.judging import Judge, Judged, judge_apart, judge_here
 from tirai_worker.jobs.leases import Lease, Lost, backoff
 from tirai_worker.retention import KEPT_FOR
-from tirai_worker.review import rules
+from tirai_worker.review import decisions, rules
 from tirai_worker.scans.state import settle
 from tirai_worker.store import Store, StoreError, batches, comments
 from tirai_worker.store import tables as t
@@ -68,6 +68,8 @@ def _judge(store: Store, lease: Lease) -> None:
         if payload.removed:
             comments.erase_removed(db, scan.id, payload.removed)
         flagged = [row.id for row in changed if row.flagged]
+        if flagged and target.platform != "file":
+            decisions.inherit(db, flagged)
         # A posted page needs no owner's key, and could pin any text on a real comment's id.
         if flagged and target.kind != "page":
             automatic.apply(db, scan.id, flagged)

@@ -15,6 +15,16 @@ from tirai_worker.store import tables as t
 
 Decision = Literal["confirmed", "dismissed"]
 
+c, _copy = t.comments.c, t.comments.alias().c
+# The same comment on the same platform, unless it was edited in between.
+_IS_COPY = (
+    (_copy.external_id == c.external_id)
+    & (_copy.platform == c.platform)
+    & (c.platform != "file")
+    & ((_copy.text == c.text) | (_copy.text.is_(None) & (_copy.labels == c.labels)))
+)
+_REMOVES = t.actions.c.action.in_([name for name, kind in KINDS.items() if not kind.restores])
+
 
 def decide(
     store: Store,
@@ -28,9 +38,6 @@ def decide(
     with store.write() as db:
         ids = [row.id for row in selected(db, selection)]
         record(db, ids, decision, labels)
-        if decision == "dismissed":  # what is harmless must not be removed later
-            removing = t.actions.c.action.in_([n for n, kind in KINDS.items() if not kind.restores])
-            cancel_waiting(db, removing & among(t.actions.c.comment_id, ids))
     return len(ids)
 
 
@@ -40,17 +47,26 @@ def record(
     decision: Decision | None,
     labels: Sequence[str] | None = None,
 ) -> None:
-    """Decide, and replace the comments' corrections."""
+    """Decide, for the comments' copies in other scans too, and replace their corrections."""
     for some in in_steps(ids):
-        mark(db, some, decision)
-        db.execute(t.corrections.delete().where(among(t.corrections.c.comment_id, some)))
+        copies = {*some, *db.scalars(sa.select(_copy.id).where(among(c.id, some), _IS_COPY))}
+        mark(db, sorted(copies), decision)
+        db.execute(t.corrections.delete().where(among(t.corrections.c.comment_id, copies)))
+        if decision == "dismissed":  # what is harmless must not be removed later
+            cancel_waiting(db, _REMOVES & among(t.actions.c.comment_id, copies))
         if decision:
             corrections.keep(db, some, [] if decision == "dismissed" else labels)
 
 
+def inherit(db: sa.Connection, ids: Sequence[int]) -> None:
+    """Dismiss the new comments that the owner dismissed in another scan."""
+    cleared = sa.select(c.id).where(among(c.id, ids), _IS_COPY, _copy.decision == "dismissed")
+    if found := db.scalars(cleared).all():
+        mark(db, found, "dismissed")
+
+
 def confirm(db: sa.Connection, ids: Sequence[int]) -> None:
     """Confirm those not yet confirmed; the others keep the labels that they were given."""
-    c = t.comments.c
     others = sa.select(c.id).where(among(c.id, ids), c.decision.is_distinct_from("confirmed"))
     record(db, db.scalars(others).all(), "confirmed")
 
