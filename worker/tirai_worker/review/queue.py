@@ -95,6 +95,14 @@ def page(
     return Page(items, None) if reached is None else Page(items, str(_Place(0.0, reached)), True)
 
 
+def worst_of(store: Store, filters: list[Filter], limit: int) -> list[Item]:
+    """The worst flagged comments of several filters together, ungrouped."""
+    limit = min(max(limit, 1), MAX_LIMIT)
+    with store.read() as db:
+        places = [place for chosen in filters for place in _singles(db, chosen, None, limit)]
+        return load_items(db, [place.id for place in sorted(places, reverse=True)[:limit]])
+
+
 def get(store: Store, comment_id: int, explain: bool = True) -> Item:
     with store.read() as db:
         items = load_items(db, [comment_id])

@@ -98,9 +98,8 @@ def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> E
     parts = (
         [replace(chosen, status="open"), replace(chosen, status="confirmed")] if mixed else [chosen]
     )
-    pages = [queue.page(store, part, limit=limit, grouped=False) for part in parts]
-    items = sorted((i for page in pages for i in page.items), key=lambda i: (-i.severity, -i.id))
-    return Evidence(now(), sum(queue.count(store, part) for part in parts), items[:limit])
+    items = queue.worst_of(store, parts, limit)
+    return Evidence(now(), sum(queue.count(store, part) for part in parts), items)
 
 
 def _top(db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0) -> list[Any]:
