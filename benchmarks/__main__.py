@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.common import Bench
 from tirai.errors import TiraiError
 
-PARTS = ("library", "startup", "files", "scan", "api", "review")
+PARTS = ("library", "startup", "files", "scan", "api", "review", "dashboard")
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 
 

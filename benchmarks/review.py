@@ -17,14 +17,14 @@ from tirai_worker.store import tables as t
 from tirai_worker.store.totals import Totals
 
 TARGET_MS = 200
+STORED = 1_000_000
 DISTINCT = 50_000
 SCANS = 2
 
 
 def run(bench: Bench) -> list[Table]:
-    count = bench.size(1_000_000)
-    store = open_store(Settings(home=bench.folder / "review", database_url=None))
-    fill(store, bench.comments[: bench.size(DISTINCT)], count)
+    count = bench.size(STORED)
+    store = filled(bench)
     rows = []
     for name, query in queries(store).items():
         taken = median(_milliseconds(query) for _ in range(3))
@@ -36,6 +36,14 @@ def run(bench: Bench) -> list[Table]:
         "2,000 videos, 300,000 authors and three years. Pages of 50; the median of three calls."
     )
     return [Table("Review and reports", ["Query", "Time", "Target"], rows, note)]
+
+
+def filled(bench: Bench) -> Store:
+    """The store of a million comments, which the first caller in a run fills."""
+    store = open_store(Settings(home=bench.folder / "review", database_url=None))
+    if not queue.count(store, Filter(status="all")):
+        fill(store, bench.comments[: bench.size(DISTINCT)], bench.size(STORED))
+    return store
 
 
 def fill(store: Store, texts: list[str], count: int) -> None:

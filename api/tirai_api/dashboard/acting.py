@@ -35,6 +35,8 @@ class Outcome:
     is_error: bool = False
     code: str | None = None
     undo: dict[str, str] = field(default_factory=dict)
+    first_action: int | None = None
+    once_done: str = ""  # replaces `message` when the platform has confirmed every action
 
 
 @blueprint.post("/review")
@@ -101,7 +103,13 @@ def _act(ids: list[int], action: str, seconds: int | None) -> str:
     )
     can_undo = plan.action_ids and all(KINDS[name].undo for name in plan.counts)
     undo = {"do": "undo", "actions": _joined(plan.action_ids)} if can_undo else {}
-    return review.page(Outcome(_describe(plan), undo=undo))
+    outcome = Outcome(
+        _describe(plan, gettext("Queued: %(list)s.")),
+        undo=undo,
+        first_action=min(plan.action_ids, default=None),
+        once_done=_describe(plan, gettext("Done: %(list)s.")),
+    )
+    return review.page(outcome)
 
 
 def _ask(plan: Plan, ids: list[int]) -> str:
@@ -118,8 +126,11 @@ def _ask(plan: Plan, ids: list[int]) -> str:
 
 
 def _undo() -> Outcome:
-    requests.undo(current().store, forms.ids("actions"))
-    return Outcome(gettext("Undoing. The log shows when the platform has confirmed it."))
+    plan = requests.undo(current().store, forms.ids("actions"))
+    if not plan.action_ids:
+        return Outcome(gettext("Undone."))
+    message = gettext("Undoing. The log shows when the platform has confirmed it.")
+    return Outcome(message, first_action=plan.action_ids[0], once_done=gettext("Undone."))
 
 
 def _trust(comment_id: int) -> Outcome:
@@ -131,15 +142,14 @@ def _trust(comment_id: int) -> Outcome:
     return Outcome(gettext("%(name)s is now a trusted author.") % {"name": name or rule.value})
 
 
-def _describe(plan: Plan) -> str:
+def _describe(plan: Plan, sentence: str) -> str:
     def listed(kind: str, counts: dict[str, int]) -> dict[str, str]:
         return {"list": ", ".join(f"{word(kind, k)} ({number(n)})" for k, n in counts.items())}
 
-    sentences = [
-        plan.counts and gettext("Queued: %(list)s.") % listed("action", plan.counts),
-        plan.skipped and gettext("Left alone: %(list)s.") % listed("skipped", plan.skipped),
-    ]
-    return " ".join(str(sentence) for sentence in sentences if sentence)
+    sentences = [sentence % listed("action", plan.counts)] if plan.counts else []
+    if plan.skipped:
+        sentences.append(gettext("Left alone: %(list)s.") % listed("skipped", plan.skipped))
+    return " ".join(sentences)
 
 
 def _joined(ids: list[int]) -> str:

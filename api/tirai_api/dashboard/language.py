@@ -8,7 +8,7 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 from babel.messages import Catalog, mofile, pofile
-from flask import Blueprint, request
+from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 from jinja2 import Environment
 
@@ -34,8 +34,11 @@ def choose(code: str) -> ResponseReturnValue:
 
 def language() -> str:
     """The one that was chosen, or else the browser's."""
-    chosen = request.cookies.get(_COOKIE, "")
-    return chosen if chosen in LANGUAGES else request.accept_languages.best_match(LANGUAGES, "id")
+    if "language" not in g:
+        accepted = (tag.partition("-")[0].lower() for tag, _ in request.accept_languages)
+        wanted = (request.cookies.get(_COOKIE), *accepted)
+        g.language = next((code for code in wanted if code in LANGUAGES), "id")
+    return g.language
 
 
 def install(templates: Environment) -> None:

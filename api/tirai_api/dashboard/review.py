@@ -21,7 +21,8 @@ from tirai_worker.store import now
 
 _PAGE = 25
 _SCANS_OFFERED = 20
-_FAILURE_SHOWN = timedelta(minutes=15)
+_FAILURE_SHOWN = timedelta(hours=1)
+_NOT_DONE = ("pending", "sending", "failed", "cancelled")  # in the order that actions pass them
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
 
@@ -30,11 +31,12 @@ blueprint = Blueprint("review", __name__, url_prefix="/review")
 def page(outcome: object = None) -> str:
     store, chosen = current().store, chosen_filter()
     stamp = _stamp(chosen)  # before the page, so that nothing can arrive unnoticed in between
-    found = queue.page(store, chosen, after=request.args.get("after"), limit=_PAGE, explain=True)
+    found = queue.page(store, chosen, after=request.args.get("after"), limit=_PAGE)
     offered = scans.list_scans(store, limit=_SCANS_OFFERED)
     if chosen.scan_id is not None and chosen.scan_id not in (scan.id for scan in offered):
         offered.append(scans.get_scan(store, chosen.scan_id))
-    failed = audit.log(store, state="failed", limit=1).entries
+    pending, sending, failed, cancelled = map(_latest, _NOT_DONE)
+    given_up = max((entry.id for entry in (failed, cancelled) if entry), default=0)
     return render_template(
         "review.html",
         filter=chosen,
@@ -42,8 +44,9 @@ def page(outcome: object = None) -> str:
         total=None if chosen.status == "all" else queue.count(store, chosen),
         scans=offered,
         logins={each.platform for each in status.connections(store) if each.login},
-        pending=next(iter(audit.log(store, state="pending", limit=1).entries), None),
-        failed=next((e for e in failed if _is_recent(e)), None),
+        pending=pending,
+        failed=failed if failed and _still_matters(failed) else None,
+        confirmed_after=None if pending or sending else given_up,  # all later actions are done
         kinds=KINDS,
         stamp=stamp,
         outcome=outcome,
@@ -55,6 +58,12 @@ def page(outcome: object = None) -> str:
 def stamp() -> Response:
     """Cheap to ask for every second; it changes when the queue may have."""
     return Response(_stamp(chosen_filter()), mimetype="text/plain")
+
+
+@blueprint.get("/<int:id>/words")
+def words(id: int) -> str:
+    """A comment with its driving words marked. Finding them is slow, so it waits to be opened."""
+    return render_template("parts/words.html", item=queue.get(current().store, id))
 
 
 def chosen_filter(**defaults: str) -> queue.Filter:
@@ -75,11 +84,18 @@ def link(chosen: queue.Filter, endpoint: str, **changes: Any) -> str:
 def _stamp(chosen: queue.Filter) -> str:
     store = current().store
     scope = queue.Filter(chosen.scan_id, "all" if chosen.status == "all" else "flagged")
-    latest = [
-        (entry.id, entry.state, entry.error_code) for entry in audit.log(store, limit=1).entries
-    ]
-    return f"{queue.count(store, scope)} {health.backlog(store)['actions']} {latest}"
+    last = _latest(None)
+    news = last and (last.id, last.state, last.error_code)
+    return f"{queue.count(store, scope)} {health.backlog(store)['actions']} {news}"
 
 
-def _is_recent(entry: audit.Entry) -> bool:
-    return entry.finished_at is not None and now() - entry.finished_at < _FAILURE_SHOWN
+def _latest(state: str | None) -> audit.Entry | None:
+    return next(iter(audit.log(current().store, state=state, limit=1).entries), None)
+
+
+def _still_matters(failed: audit.Entry) -> bool:
+    """A failure reopens its comment, and is news until that is decided again."""
+    if not (failed.comment_id and failed.text and failed.finished_at):
+        return False
+    is_recent = now() - failed.finished_at < _FAILURE_SHOWN
+    return is_recent and not queue.get(current().store, failed.comment_id, explain=False).decision

@@ -24,11 +24,11 @@ def chromium():
 
 
 @contextmanager
-def installation(home):
+def installation(home, **settings):
     """A new installation with no key, whose calls to YouTube and X reach the stand-ins."""
     with YouTube() as youtube, X() as x:
         env = {name: url for name, url in (youtube.env | x.env).items() if name.endswith("_URL")}
-        with serve(home, env=env) as server:
+        with serve(home, env=env | settings) as server:
             yield server, youtube, x
 
 

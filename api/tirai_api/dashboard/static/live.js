@@ -10,6 +10,7 @@ export function morph(old, fresh) {
     old.nodeValue = fresh.nodeValue;
     return;
   }
+  if (old.dataset.marked && old.textContent === fresh.textContent) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (KEPT_ATTRIBUTES.has(name) || value === old.getAttribute(name)) continue;
@@ -48,12 +49,22 @@ export async function ask(address, options) {
 
 export const parse = (html) => new DOMParser().parseFromString(html ?? "", "text/html");
 
-/** Run `step` again and again while the tab is seen, and less often if it is slow. */
-export async function repeat(step) {
+/** Highlight the driving words of the comments that are open. */
+export async function markWords() {
+  for (const said of document.querySelectorAll("[data-words]")) {
+    if (said.dataset.marked || !said.offsetParent) continue;
+    said.dataset.marked = "yes";
+    const marked = parse(await ask(said.dataset.words)).querySelector(".said");
+    if (marked?.textContent === said.textContent) said.replaceChildren(...marked.childNodes);
+  }
+}
+
+/** Run `step` again and again while the tab is seen, resting `rest` times as long as it took. */
+export async function repeat(step, rest) {
   for (let taken = 0; ; ) {
-    await new Promise((resume) => setTimeout(resume, Math.max(LEAST_PAUSE, 3 * taken)));
+    await new Promise((resume) => setTimeout(resume, Math.max(LEAST_PAUSE, rest * taken)));
     const began = performance.now();
     if (!document.hidden) await step();
-    taken = Math.min(performance.now() - began, 3000);
+    taken = Math.min(performance.now() - began, 1000);
   }
 }

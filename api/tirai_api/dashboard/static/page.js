@@ -1,6 +1,6 @@
 // What every page shares.
 
-import { ask, morph, parse, repeat } from "./live.js";
+import { ask, markWords, morph, parse, repeat } from "./live.js";
 
 function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
@@ -12,7 +12,11 @@ function on(type, selector, handle) {
 const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
 document.cookie = `tirai_zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-on("click", "[data-reveal]", (button) => button.parentElement.toggleAttribute("data-shown"));
+on("click", "[data-reveal]", (button) => {
+  button.parentElement.toggleAttribute("data-shown");
+  markWords();
+});
+on("change", "#unblur", markWords);
 on("click", "[data-print]", () => print());
 on("change", "[data-submit-on-change] select", (select) => select.form.requestSubmit());
 
@@ -67,5 +71,5 @@ if (live) {
     if (!live.hasAttribute("data-live")) return;
     const fresh = parse(await ask(location.href)).getElementById("live");
     if (fresh) morph(live, fresh);
-  });
+  }, 10);
 }

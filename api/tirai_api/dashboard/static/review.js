@@ -1,6 +1,6 @@
 // The review queue: buttons that work in place, new comments as they arrive, and the keyboard.
 
-import { ask, morph, parse, repeat } from "./live.js";
+import { ask, markWords, morph, parse, repeat } from "./live.js";
 
 const MOST_ITEMS = 100;
 const TOUCH_HOLD = 5000;
@@ -55,6 +55,12 @@ function show(fresh, { inPlace = false } = {}) {
       else if (all(".item").length < MOST_ITEMS) $("#items")?.append(item);
     }
   } else morph(queue, fresh);
+  const queued = $("[data-first-action]", toast);
+  if (queued && Number(queued.dataset.firstAction) > Number(fresh.dataset.confirmedAfter)) {
+    queued.textContent = queued.dataset.onceDone;
+    delete queued.dataset.firstAction;
+  }
+  markWords();
   countSelected();
 }
 
@@ -66,8 +72,9 @@ repeat(async () => {
   const fresh = $("#queue", parse(await ask(queue.dataset.url)));
   if (!fresh || before !== requests) return;
   const hasBadNews = ["#failed", "#delayed"].some((id) => $(id, fresh) && !$(id));
+  if (hasBadNews && $("[data-first-action]", toast)) toast.replaceChildren();
   show(fresh, { inPlace: Boolean($("#items") && isInUse()) && !hasBadNews });
-});
+}, 2);
 
 async function send(form, button) {
   const items = all(".item");
@@ -81,8 +88,8 @@ async function send(form, button) {
     question.showModal();
   } else if ($("#queue", answer)) {
     if (!$("#toast .bad", answer)) select(false);
-    show($("#queue", answer));
     toast.replaceChildren(...$("#toast", answer).children);
+    show($("#queue", answer));
     const stays = items.slice(Math.max(current, 0)).find((item) => item.isConnected);
     if (current >= 0) (stays ?? all(".item").at(-1))?.focus({ preventScroll: true });
   } else {
