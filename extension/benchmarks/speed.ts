@@ -118,6 +118,8 @@ async function heapOfWorker(session: CDPSession): Promise<string> {
   return `${((usedSize + backingStorageSize) / 1e6).toFixed(1)} MB`;
 }
 
+// Else Playwright records every file that the worker loads, which slows its start.
+process.env.PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK = "1";
 const tirai = await Browser.launch();
 console.log(`Load average ${loadavg()[0]!.toFixed(1)}`);
 
