@@ -84,3 +84,10 @@ def test_the_first_papers_pipeline_judges_raw_text(corpora):
     classify = train_pipeline(["dasar goblok", "videonya bagus"] * 150, [1, 0] * 150, quick=True)
     rude, kind, _ = classify(["RT Dasar GOBLOK!", "videonya bagus 👍", ""])
     assert rude > 0.5 > kind
+
+
+def test_a_file_without_words_is_explained(tmp_path, corpora):
+    (tmp_path / "emoji.csv").write_text("text,hate\n" + "😡,1\n👍,0\n" * 25, "utf-8")
+    arguments = "--quick", "--data", tmp_path / "emoji.csv", "-o", tmp_path
+    assert "has 0 and 0" in reproduce("bilstm-oversampling", *arguments)
+    assert "No word is left" in reproduce("smote-classics", *arguments)

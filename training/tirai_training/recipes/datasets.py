@@ -49,14 +49,21 @@ def as_array(texts: Iterable[str]) -> Array:
     return np.array(list(texts), dtype=object)
 
 
-def load(options: Options, default: Callable[[], Dataset]) -> Dataset:
-    """The user's file or else the paper's data; a stratified sample of it in a quick run."""
+def load(
+    options: Options, default: Callable[[], Dataset], keep: Callable[[str], object] | None = None
+) -> Dataset:
+    """The user's file or else the paper's data; a stratified sample of it in a quick run.
+
+    With `keep`, texts that it turns to nothing are left out.
+    """
     data = from_file(options.data, options.column, options.label) if options.data else default()
+    if keep:
+        data = data[np.flatnonzero([bool(keep(text)) for text in data.texts])]
     hateful = int(data.hate.sum())
     if (fewest := min(hateful, len(data.hate) - hateful)) < FEWEST_OF_A_CLASS:
         raise TiraiError(
-            f"A recipe needs at least {FEWEST_OF_A_CLASS} rows with hate and as many without. "
-            f"The file has {hateful} and {len(data.hate) - hateful}."
+            f"A recipe needs at least {FEWEST_OF_A_CLASS} rows with hate and as many without, "
+            f"each with Indonesian words. The file has {hateful} and {len(data.hate) - hateful}."
         )
     share = max(_QUICK_ROWS / len(data.hate), FEWEST_OF_A_CLASS / fewest)
     if options.quick and share < 0.9:

@@ -31,8 +31,7 @@ five_steps = preprocessor("bilstm-oversampling")
 
 
 def plan(options: Options) -> Plan:
-    data = datasets.load(options, datasets.superset)
-    data = data[np.flatnonzero(data.prepared(five_steps))]
+    data = datasets.load(options, datasets.superset, keep=five_steps)
     sequences, vectors = word_vectors.embed(data, five_steps, options)
     ours = partial(
         own_method.learn,
