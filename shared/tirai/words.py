@@ -47,9 +47,14 @@ class Lexicon:
 
     def _split(self, chunk: str) -> list[str]:
         patterns = self._patterns
-        if mention := patterns["mention"].match(chunk):
-            chunk = (self._known(mention[0].lower()) or "") + chunk[mention.end() :]
-        chunk = patterns["stretch"].sub(_first_group, patterns["ignored"].sub(" ", chunk))
+        if (bare := chunk.rstrip(".,")).isalpha():  # the usual case, with nothing to take out
+            if bare in self.index:
+                return [bare]
+        else:
+            if mention := patterns["mention"].match(chunk):
+                chunk = (self._known(mention[0].lower()) or "") + chunk[mention.end() :]
+            chunk = patterns["ignored"].sub(" ", chunk)
+        chunk = patterns["stretch"].sub(_first_group, chunk)
         tokens: list[str] = []
         for spelled, word, symbol in patterns["token"].findall(chunk):
             if spelled:
@@ -66,7 +71,7 @@ class Lexicon:
         if known := self._known(word):
             return [known]
         tokens = [STYLED] if styled else []
-        for position, part in enumerate(self._patterns["number"].split(word)):
+        for position, part in enumerate(self._patterns["number"].split(word.replace("*", ""))):
             if position % 2 == 0:
                 for piece in self._patterns["piece"].findall(part):
                     plain = self._squeeze(piece.translate(self._leet[0]))

@@ -12,7 +12,8 @@ from tirai_training.examples import Example, label_array
 from tirai_training.fitting import Epoch
 
 # The other disguises leave the tokens as they were.
-_LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced", "no vowels", "asterisks")]
+_LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced", "asterisks")]
+_LOSSY += [DISGUISES["no vowels"]] * 3
 _LONGEST_PADDED = 30
 
 
@@ -51,8 +52,8 @@ class Augmenter:
         text, advert = example.text, example.labels.get("gambling", 0) > 0.5
         if example.source == "written" and advert and rng.random() < 0.5:
             text = re.sub(r"\w*[a-z]\d\w*", lambda match: DISGUISES["bold"](match[0]), text)
-        if rng.random() < 0.12 and not advert:
-            disguise, share = rng.choice(_LOSSY), rng.choice((0.2, 1))
+        if rng.random() < 0.18 and not advert:
+            disguise, share = rng.choice(_LOSSY), rng.choice((0.3, 1, 1))
             text = " ".join(disguise(w) if rng.random() < share else w for w in text.split())
         tokens = self._tokens(text)
         if advert and rng.random() < 0.6:

@@ -17,6 +17,7 @@ from tirai_training.teachers import TAUGHT
 
 PASSAGE_WORDS = 50
 NEIGHBOURS = 12
+QUOTE_COPIES = 20
 OWN_SHARE = 0.5  # of a corpus's label in the student's target; the rest is the teachers'
 
 
@@ -27,7 +28,9 @@ def weighted(examples: Sequence[Example]) -> list[Example]:
 
 def _weight(example: Example) -> float:
     if example.source == "written":
-        return 3 if "{" in example.text else 2
+        return QUOTE_COPIES if written.QUOTE in example.text else 2
+    if example.source == "mentions":
+        return 0.6
     if example.source == "ibrohim2019":
         return 2
     if example.labels.get("gambling") == 1 or "abusive" not in example.labels:
@@ -40,7 +43,8 @@ def filled(examples: Sequence[Example], copies: int) -> Iterator[Example]:
     rng = random.Random(0)
     for example in examples:
         if example.source == "written" and "{" in example.text:
-            yield from (written.filled(example, rng) for _ in range(copies))
+            count = QUOTE_COPIES * copies if written.QUOTE in example.text else copies
+            yield from (written.filled(example, rng) for _ in range(count))
         else:
             yield example
 
@@ -48,7 +52,7 @@ def filled(examples: Sequence[Example], copies: int) -> Iterator[Example]:
 def passages(examples: Sequence[Example]) -> list[Example]:
     """The mix for the teachers to label: slots filled, and long unlabelled texts cut up."""
     texts: list[Example] = []
-    for example in filled(examples, 4):
+    for example in filled(examples, 3):
         if "abusive" in example.labels or len(words := example.text.split()) <= PASSAGE_WORDS:
             texts.append(example)
         else:
@@ -88,7 +92,7 @@ def taught(texts: Sequence[Example], logits: NDArray[np.float32]) -> list[Exampl
     examples = []
     for example, row in zip(texts, expit(logits).tolist(), strict=True):
         soft = dict(zip(TAUGHT, row, strict=True))
-        share = 1 if example.source == "written" else OWN_SHARE
+        share = 1 if example.source in ("written", "mentions") else OWN_SHARE
         labels = soft | {
             head: share * own + (1 - share) * soft.get(head, own)
             for head, own in example.labels.items()

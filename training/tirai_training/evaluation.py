@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from tirai.model import Model
 from tirai.policy import COLUMN, describe, label_matrix
 from tirai.verdict import CATEGORIES, LABELS, LEVELS, TARGETS, Sensitivity
-from tirai.words import TAG
+from tirai.words import STYLED, TAG
 from tirai_training import corpora, metrics, mix, sources, written
 from tirai_training.disguises import DISGUISES
-from tirai_training.examples import Example, label_array
+from tirai_training.examples import Example, in_share, label_array
 from tirai_training.metrics import Figure, Flags, f1, figure, share
+
+INSPECTED_SHARE = 0.3  # of judol-diashitenas: its errors were read, so it is not scored
 
 Curve = tuple[Flags, NDArray[np.float64]]  # the truth, and the scores
 
@@ -36,12 +38,12 @@ class Evaluation:
 
     def farming(self) -> Iterator[Figure]:
         texts = list(dict.fromkeys(example.text for example in sources.read("yt-agri")))
-        yield figure("yt-agri: flagged", share, self._given(texts).any(axis=1))
+        yield figure("yt-agri: flagged", share, self._flagged(texts))
 
     def general(self) -> Iterator[Figure]:
         """On model-written sentences that ship with Tirai, so it needs no corpora."""
         foreign = [text for _, text in written.sections(written.HELD_OUT / "languages.txt")]
-        yield figure("Harmless, other languages: flagged", share, self._given(foreign).any(axis=1))
+        yield figure("Harmless, other languages: flagged", share, self._flagged(foreign))
         with (written.HELD_OUT / "cases.jsonl").open(encoding="utf-8") as lines:
             cases = [(case["expect"], case["text"]) for case in map(json.loads, lines)]
         yield figure("Cases: right", share, self._right(cases))
@@ -51,9 +53,9 @@ class Evaluation:
 
     def groups(self) -> Iterator[Figure]:
         rows = corpora.rows("seahatecheck/silver_label_all__id.csv")
-        given = self._given([row["c_perturb"] for row in rows])
+        texts = [row["c_perturb"] for row in rows]
         truth = np.array([row["t_gold"] == "hateful" for row in rows])
-        hate, flagged = given[:, COLUMN["hate"]], given.any(axis=1)
+        hate, flagged = self._given(texts)[:, COLUMN["hate"]], self._flagged(texts)
         mention = np.array([row["t_function"].startswith("ident_") for row in rows])
         yield figure("seahatecheck: balanced accuracy", metrics.balanced_accuracy, truth, hate)
         yield figure("seahatecheck: hate caught", metrics.recall, truth, hate)
@@ -77,25 +79,30 @@ class Evaluation:
             yield figure(f"Disguised, {name}: hate F1", f1, truth, given[:, COLUMN["hate"]])
 
     def other_sources(self) -> Iterator[Figure]:
-        """Two corpora that training leaves out, with our own (model) labels."""
+        """Two corpora that training leaves out. Instagram's labels are ours: model-labelled."""
         instagram = list(map(mix.relabelled, sources.read("pratiwi2018-instagram")))
         yield from self._f1("Instagram", "abusive", instagram)
-        distinct = {example.text: example for example in sources.read("judol-ayudash")}
-        comments = list(map(mix.relabelled, distinct.values()))
-        yield from self._f1("judol-ayudash", "gambling", comments)
+        adverts = self.new_adverts()
+        yield from self._f1("New source and brands, corpus labels", "gambling", adverts)
+        sample = [Example(each.text, each.source) for each in adverts]
+        sample = list(map(mix.relabelled, sample))
+        yield from self._f1("New source and brands, model labels", "gambling", sample)
+
+    def new_adverts(self) -> list[Example]:
+        """judol-diashitenas, less every comment with a brand that is advertised in training."""
         seen = {
             brand
-            for name in ("judol-gbennnn", "judol-diashitenas")
-            for example in sources.read(name)
+            for name in ("judol-gbennnn", "judol-ayudash")
+            for example in map(mix.relabelled, sources.read(name))
+            if example.labels.get("gambling") == 1
             for brand in self._brands(example.text)
         }
-        unseen = [
+        distinct = {each.text: each for each in sources.read("judol-diashitenas")}
+        return [
             example
-            for example in comments
-            if example.labels.get("gambling") == 0
-            or ((brands := self._brands(example.text)) and not brands & seen)
+            for text, example in distinct.items()
+            if not in_share(text, INSPECTED_SHARE) and not self._brands(text) & seen
         ]
-        yield from self._f1("judol-ayudash, unseen brands", "gambling", unseen)
 
     def details(self) -> Iterator[Figure]:
         hateful = [each for each in sources.read("test0") if each.labels.get("hate") == 1]
@@ -140,6 +147,9 @@ class Evaluation:
     def _given(self, texts: Sequence[str]) -> Flags:
         return label_matrix(self.model.score(texts), self.model.thresholds[self.sensitivity])
 
+    def _flagged(self, texts: Sequence[str]) -> Flags:
+        return np.array([each.flagged for each in self.model.classify(texts, self.sensitivity)])
+
     def _right(self, cases: Sequence[tuple[str, str]]) -> Flags:
         """A case expects "clean", "flagged" or a label."""
         verdicts = self.model.classify([text for _, text in cases], self.sensitivity)
@@ -147,5 +157,6 @@ class Evaluation:
         return np.array([case[0] in each for case, each in zip(cases, answers, strict=True)])
 
     def _brands(self, text: str) -> set[str]:
-        """The words that have a number glued to them."""
-        return set(re.findall(rf"([a-z]+) {TAG}", " ".join(self.model.encoder.tokens(text))))
+        """The words that are dressed up, or have a number glued to them."""
+        tokens = " ".join(self.model.encoder.tokens(text))
+        return set(re.findall(rf"(?<=\{STYLED} )[a-z]{{3,}}|[a-z]{{3,}}(?= {TAG})", tokens))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tirai_training import corpora, sources, written
+from tirai_training import corpora, mentions, sources, written
 from tirai_training.examples import KINDS, Example, digest, fingerprint, in_share
 
 LABELLED = Path(__file__).with_name("labelled")
@@ -49,7 +49,7 @@ def relabelled(example: Example) -> Example:
 
 def held_out_fingerprints() -> set[str]:
     """Of test0, the two held-out corpora, and the sentences kept for evaluation."""
-    names = ("test0", "judol-ayudash", "pratiwi2018-instagram")
+    names = ("test0", "judol-diashitenas", "pratiwi2018-instagram")
     texts = [example.text for name in names for example in sources.read(name)]
     texts += [text for path in written.HELD_OUT.glob("*.txt") for _, text in written.sections(path)]
     with (written.HELD_OUT / "cases.jsonl").open(encoding="utf-8") as lines:
@@ -76,6 +76,8 @@ def build(own_labels: bool = False) -> Mix:
             seen.add(example.text)
             sampled = name.startswith(COMMENT_SOURCES) and in_share(example.text, DEVELOPMENT_SHARE)
             (mix.comments if sampled else mix.train).append(example)
+    learnt = {example.text for example in mix.train}
+    mix.train += mentions.with_groups(text for text in sources.friendly() if text in learnt)
     return mix
 
 

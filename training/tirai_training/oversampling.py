@@ -24,5 +24,5 @@ def oversampled(epoch: Epoch, name: str, network: Network) -> Epoch:
         inside = torch.arange(batch.tokens.shape[1]).to(batch.lengths) < batch.lengths[:, None]
         vectors = network.embed(batch)[batch.tokens] * inside[..., None]
         means.append((vectors.sum(1) / batch.lengths[:, None]).cpu().numpy())
-    flagged = (targets[:, : len(LABELS)] > 0.5).any(axis=1)
+    flagged = np.nan_to_num(targets[:, : len(LABELS)]).max(axis=1) > 0.5
     return Epoch(sentences, targets, oversample(name, np.concatenate(means), flagged))

@@ -16,7 +16,7 @@ class Plan:
     preprocessing: str | None = None
 
     transformer: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    masked_epochs: int = 14
+    masked_epochs: int = 11
     transformer_epochs: int = 3
     transformer_teachers: int = 3
     bilstm_teachers: int = 4

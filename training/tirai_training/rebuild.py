@@ -117,6 +117,8 @@ class Rebuild:
     @cached_property
     def tables(self) -> TextTables:
         texts = [example.text for example in self.mix.train]
+        # A masked or shortened word is read as its commonest match, and it is more often rude.
+        texts += [each.text for each in self.mix.train if each.labels.get("hate") == 1] * 4
         keep = [example.text for example in self.mix.train if example.source == "written"]
         built = tables.build_tables(texts, keep, self.plan.vocabulary)
         if self.plan.preprocessing:

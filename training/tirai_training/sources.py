@@ -80,7 +80,7 @@ TRAINING = {
     "judol-gbennnn": Source(
         ("judol-gbennnn/dataset_judol_labelled.csv",), "comment_text", _gambling
     ),
-    "judol-diashitenas": Source(("judol-diashitenas/dataset.csv",), "comment", _gambling),
+    "judol-ayudash": Source(("judol-ayudash/labeled_comments.csv",), "comment_text"),
     "netifier": Source(("netifier/train.csv", "netifier/test.csv"), "original_text", _no_gambling),
     "identity-tweets": Source(
         ("identity-tweets/multimodal_tweets_dataset.csv",), "tweet_text", _no_gambling
@@ -116,7 +116,7 @@ TRAINING = {
 HELD_OUT = {
     "dev0": Source(("indobertweet-folds/dev0.csv",), "Tweet", _without_opinions),
     "test0": Source(("indobertweet-folds/test0.csv",), "Tweet", _without_opinions),
-    "judol-ayudash": Source(("judol-ayudash/labeled_comments.csv",), "comment_text"),
+    "judol-diashitenas": Source(("judol-diashitenas/dataset.csv",), "comment", _gambling),
     "pratiwi2018-instagram": Source(
         ("pratiwi2018-instagram/572-hate-speech-dataset.csv",), "comment_text"
     ),
@@ -131,3 +131,16 @@ def read(name: str, own_labels: bool = False) -> Iterator[Example]:
     for file in source.files:
         for row in corpora.rows(file):
             yield Example(shown(row[source.column]), name, labels(row))
+
+
+def friendly() -> Iterator[str]:
+    """Training texts that their corpus calls positive, happy or neutral."""
+    for name, column, values in (
+        ("indonlu-smsa", "label", ("positive", "neutral")),
+        ("indonlu-emot", "label", ("happy", "love")),
+        ("idsa", "sentimen", ("0", "1")),
+        ("facebook-longtext", "label", ("0",)),
+    ):
+        source = TRAINING[name]
+        rows = corpora.rows(source.files[0])
+        yield from (shown(row[source.column]) for row in rows if row[column] in values)

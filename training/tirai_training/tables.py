@@ -16,7 +16,7 @@ from tirai.words import NUMBER, STYLED, TAG, TextTables
 PATTERNS = {
     "reversed": "\u202e([^\u202c\n]*)",
     "spaced": r" (?<=[^a-zA-Z0-9*'][a-zA-Z0-9] )[a-zA-Z0-9](?: [a-zA-Z0-9])*(?![a-zA-Z0-9*])",
-    "mention": r"^@+[a-zA-Z0-9_.-]{1,40}",
+    "mention": r"^['(.]?@+[a-zA-Z0-9_.-]{1,40}",
     "ignored": (
         r"https?://(?:(?:www\.)?(?:t\.co|youtu\.be|youtube\.com)/[!-~]*|www\.)?"
         r"|</?(?:br|b|i|a)>|<a$|href=|&(?:amp;)*(?:amp|quot|lt|gt|#39);"
@@ -28,7 +28,7 @@ PATTERNS = {
         r"|([?!]|[^ -~])"
     ),
     "figure": r"^[0-9]+(?:d|k|rb|jt|m|x|gb|mb|kg|km|cm|an|th|p|w|cc)$|(?:[25-9][0-9]|[0-9][25-9])$",
-    "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|[0-9]{2,}$|4d$)",
+    "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|[0-9]{2,}$|4d(?=[0-9]?$))",
     "piece": r"[a-z0134]+",
     "repeat": r"([a-z])(?=\1)",
 }
@@ -65,7 +65,7 @@ _LOOK_ALIKES = {
     "Y": "УуҮүΥγᎩꓬ",
     "Z": "ΖᏃᘔꓜ",
 }
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_DROPPED = "\u115f\u1160\u2800\u3164\uffa0【】〖〗『』「」"  # blanks, and frames put round letters
 _STYLES = re.compile(
     "MATHEMATICAL|FULLWIDTH|CIRCLED|SQUARED|PARENTHESIZED|SMALL CAPITAL|MODIFIER LETTER"
     "|SUPERSCRIPT|SUBSCRIPT|DOUBLE-STRUCK|SCRIPT |BLACK-LETTER|REGIONAL INDICATOR|PLANCK"
@@ -77,7 +77,7 @@ def _folded(character: str) -> str | None:
     category, name = unicodedata.category(character), unicodedata.name(character, "")
     if character.isspace():
         return " "
-    if category in ("Mn", "Me", "Cf", "Cc") or character in _BLANKS or "FITZPATRICK" in name:
+    if category in ("Mn", "Me", "Cf", "Cc") or character in _DROPPED or "FITZPATRICK" in name:
         return ""
     if name.startswith("REGIONAL INDICATOR"):
         return None  # a flag, far more often than a letter
@@ -132,9 +132,10 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
     words = [word for word in vocabulary if word.isascii() and word.isalpha()]
     for word in words:
         aliases.setdefault(squeeze("", word), word)
-    for word in words[: len(words) // 2]:
-        if len(skeleton := re.sub("[aeiou]", "", word)) >= 3:
-            aliases.setdefault(skeleton, word)
+    for word in words[: len(words) * 3 // 4]:
+        for skeleton in (re.sub("[aeiou]", "", word), re.sub(r"\B[aeiou]", "", word)):
+            if len(skeleton) >= 3:
+                aliases.setdefault(skeleton, word)
     return TextTables(
         fold=fold_table(),
         patterns=PATTERNS,

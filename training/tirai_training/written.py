@@ -20,6 +20,7 @@ GROUP_CATEGORIES = {
     "lgbt": "gender",
     "difabel": "physical",
 }
+QUOTE = "{ujaran}"
 _SLOT = re.compile(r"\{([a-z]+)\}")
 
 
@@ -47,6 +48,12 @@ def names(slot: str) -> list[str]:
     return [name for _, name in sections(TRAINING / "slots" / f"{slot}.txt")]
 
 
+@cache
+def _hateful() -> list[str]:
+    kinds = KINDS["hate"], KINDS["threat"]
+    return [each.text for each in examples() if each.labels in kinds and QUOTE not in each.text]
+
+
 def filled(example: Example, rng: random.Random) -> Example:
     """Put a random name in each slot. Hate for a group gets that group's category."""
     categories: set[str] = set()
@@ -60,7 +67,10 @@ def filled(example: Example, rng: random.Random) -> Example:
                 categories.add(GROUP_CATEGORIES[slot])
         return chosen[match[1]]
 
-    text, labels = _SLOT.sub(name, example.text), dict(example.labels)
+    text, labels = example.text, dict(example.labels)
+    if QUOTE in text:
+        text = text.replace(QUOTE, rng.choice(_hateful()))
+    text = _SLOT.sub(name, text)
     if categories and labels.get("hate") == 1:
         labels |= {each: float(each in categories) for each in CATEGORIES}
         labels = {"individual": 0, "group": 1, "weak": 0, "moderate": 1, "strong": 0} | labels
