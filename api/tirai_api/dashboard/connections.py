@@ -41,7 +41,7 @@ def save_key(platform: str) -> ResponseReturnValue:
     if check.state != "ok":
         raise TiraiError(check.advice)
     forms.succeed(gettext("The key works, and is saved."))
-    return _carry_on(platform)
+    return _carry_on(platform, url_for(".guide", platform=platform))
 
 
 @blueprint.post(f"{_PLATFORM}/client")
@@ -72,7 +72,7 @@ def callback(platform: str) -> ResponseReturnValue:
         forms.complain(told(error))
         return see(url_for(".guide", platform=platform))
     forms.succeed(gettext("%(platform)s is connected.") % {"platform": NAMES[platform]})
-    return _carry_on(platform)
+    return _carry_on(platform, to("home.overview"))
 
 
 @blueprint.post(f"{_PLATFORM}/forget/<any(key, login):what>")
@@ -96,8 +96,8 @@ def _callback(platform: str) -> str:
     return url_for(".callback", platform=platform, _external=True)
 
 
-def _carry_on(platform: str) -> ResponseReturnValue:
+def _carry_on(platform: str, otherwise: str) -> ResponseReturnValue:
     """To the scan that was waiting for this, if one was."""
     if resumed := scans.resume_for_access(current().store, platform):
         return see(to("scans.show", id=resumed[-1]))
-    return see(url_for(".guide", platform=platform))
+    return see(otherwise)

@@ -12,7 +12,7 @@ from tirai_api.context import current
 from tirai_api.dashboard.language import gettext
 from tirai_api.dashboard.navigation import to
 from tirai_api.v1.selection import Filter
-from tirai_worker import health, scans
+from tirai_worker import budgets, health, scans
 from tirai_worker.actions import audit
 from tirai_worker.actions.kinds import KINDS
 from tirai_worker.credentials import status
@@ -47,6 +47,7 @@ def page(outcome: object = None) -> str:
         pending=pending,
         failed=failed if failed and _still_matters(failed) else None,
         confirmed_after=None if pending or sending else given_up,  # all later actions are done
+        usage=budgets.today(store),
         kinds=KINDS,
         stamp=stamp,
         outcome=outcome,

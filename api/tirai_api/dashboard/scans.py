@@ -74,6 +74,7 @@ def show(id: int) -> str:
         stuck=next((target for target in targets if target.reason == scan.reason), None),
         noticed=sum(len(target.notices) for target in targets),
         actionable=any(target.kind not in ("file", "sample", "none") for target in targets),
+        sweeping=[t.source for t in targets if scan.watch and _is_in_first_sweep(t)],
         waiting=queue.count(store, queue.Filter(scan_id=id)),
         report=reports.report(store, id),
         usage=budgets.today(store),
@@ -120,6 +121,12 @@ def _options() -> scans.ScanOptions:
             "x_budget": forms.amount("x_budget", _MOST_DOLLARS),
         }
     )
+
+
+def _is_in_first_sweep(target: scans.Target) -> bool:
+    has_threads = target.platform == "youtube" and target.kind != "chat"
+    is_under_way = target.state == "running" and target.collected > 0
+    return has_threads and is_under_way and target.caught_up_at is None
 
 
 def _why_no_work() -> str | None:

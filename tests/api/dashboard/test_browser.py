@@ -109,6 +109,7 @@ def test_reviewing_a_live_chat_by_keyboard(world):
     expect(toast).to_contain_text("3 comments are back")
     for key in "xjx":
         press(key)
+    page.locator(".pick input").last.press("Enter")  # which must not act on the selection
     expect(page.locator("#selected")).to_have_text("4")
     for key in "xkx":
         press(key)

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.api.dashboard.reading import words
+from tests.api.dashboard.reading import values, words
 from tests.fixtures.jobs import KIND, RUDE, change, csv_bytes, texts
 from tirai_worker import retention, scans
 from tirai_worker.runner import run_until_idle
@@ -101,6 +101,12 @@ def test_a_watch_shows_its_lag_and_can_be_stopped(english, youtube):
         assert state in words(english.get(address))
     english.post(f"{address}/pause")
     assert "cannot be paused" in words(english.get(address))
+
+
+def test_a_new_watch_offers_to_scan_the_old_comments(english, scan, youtube):
+    youtube.add_video(VIDEO, texts(3000))
+    (links,) = values(english.get(scan("@kanal", watch="on")), "links")
+    assert "Comments judged 3,000" in words(english.get(scan(links)))
 
 
 def test_the_owner_is_warned_before_text_is_deleted(english, scan, store, youtube):

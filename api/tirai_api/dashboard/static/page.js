@@ -10,6 +10,7 @@ function on(type, selector, handle) {
 }
 
 const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+// biome-ignore lint/suspicious/noDocumentCookie: cookieStore is missing on plain HTTP
 document.cookie = `tirai_zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
 
 on("click", "[data-reveal]", (button) => {

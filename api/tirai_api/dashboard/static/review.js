@@ -7,7 +7,9 @@ const TOUCH_HOLD = 5000;
 
 const $ = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const [queue, toast, question, keysOff] = ["#queue", "#toast", "#question", "#keys-off"].map((id) => $(id));
+const [queue, toast, question, keysOff] = ["#queue", "#toast", "#question", "#keys-off"].map((id) =>
+  $(id),
+);
 
 let sending = false;
 let requests = 0;
@@ -42,6 +44,10 @@ function isInUse() {
   const pointed = matchMedia("(hover: hover)").matches && $("#items:hover");
   return touched || pointed || $(".pick :checked, .menu[open]", queue);
 }
+// Enter on a checkbox would press its form's first button, which acts on the platform.
+queue.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
+});
 queue.addEventListener("touchstart", () => (touchedAt = performance.now()), { passive: true });
 
 function show(fresh, { inPlace = false } = {}) {
