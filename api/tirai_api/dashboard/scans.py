@@ -21,6 +21,7 @@ from tirai_worker.store import StoreError
 
 _PAGE = 20
 _TARGETS_SHOWN = 20
+_TARGETS_A_PAGE = 500
 _MOST_DOLLARS = 10**6
 
 blueprint = Blueprint("scans", __name__, url_prefix="/scans")
@@ -30,7 +31,7 @@ blueprint = Blueprint("scans", __name__, url_prefix="/scans")
 def index() -> str:
     store = current().store
     watch = {"watches": True, "scans": False}.get(request.args.get("only", ""))
-    page = max(request.args.get("page", 1, type=int), 1)
+    page = _page_number()
     found = scans.list_scans(store, watch=watch, limit=_PAGE + 1, offset=(page - 1) * _PAGE)
     return render_template("scans.html", scans=found[:_PAGE], page=page, more=len(found) > _PAGE)
 
@@ -85,7 +86,10 @@ def show(id: int) -> str:
 @blueprint.get("/<int:id>/targets")
 def targets(id: int) -> str:
     scan = scans.get_scan(current().store, id)
-    return render_template("targets.html", scan=scan, targets=_troubled_first(id))
+    page = _page_number()
+    rest = _troubled_first(id)[(page - 1) * _TARGETS_A_PAGE :]
+    shown, more = rest[:_TARGETS_A_PAGE], len(rest) > _TARGETS_A_PAGE
+    return render_template("targets.html", scan=scan, targets=shown, page=page, more=more)
 
 
 @blueprint.post("/<int:id>/<any(pause, cancel, resume):change>")
@@ -107,6 +111,10 @@ def delete(id: int) -> ResponseReturnValue:
     scans.delete_scan(store, id)
     forms.succeed(gettext("The scan and its comments are deleted."))
     return see(url_for(".index"))
+
+
+def _page_number() -> int:
+    return max(request.args.get("page", 1, type=int), 1)
 
 
 def _options() -> scans.ScanOptions:

@@ -40,6 +40,7 @@ def main():
         page.screenshot(path=IMAGES / "dashboard-report.png", full_page=True)
         page.goto("/review?label=gambling")
         page.locator("[data-reveal]").first.click()
+        page.locator(".item mark").first.wait_for()
         page.screenshot(path=IMAGES / "dashboard-review.png")
         page.goto("/language/id")
         page.emulate_media(color_scheme="dark")

@@ -40,6 +40,14 @@ def test_a_list_reports_what_could_not_be_read_and_goes_on(english, scan, youtub
     assert "Komentar dinonaktifkan" in full and "'halo' bukan tautan" in full
 
 
+def test_a_long_list_of_sources_has_pages(english):
+    links = "\n".join(f"youtu.be/v{number:010}" for number in range(501))
+    address = english.post("/scans/new", data={"links": links}).location
+    first, second = (words(english.get(f"{address}/targets?page={page}")) for page in (1, 2))
+    assert "v0000000499" in first and "v0000000500" not in first and "Next page" in first
+    assert "v0000000500" in second and "Next page" not in second
+
+
 def test_an_upload_that_needs_its_column_named_keeps_the_form(english, scan):
     def file():
         return io.BytesIO(csv_bytes([(RUDE, KIND)], ("kiri", "kanan"))), "a.csv"
