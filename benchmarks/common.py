@@ -64,6 +64,7 @@ class Bench:
     def __init__(self, folder: Path, quick: bool = False) -> None:
         self.folder = folder
         self.quick = quick
+        self._longest: list[str] = []
 
     def size(self, count: int) -> int:
         return max(count // 10, 1) if self.quick else count
@@ -74,6 +75,8 @@ class Bench:
 
     def many(self, count: int) -> list[str]:
         """Distinct comments: the real ones, and then halves of two of them joined."""
+        if count <= len(self._longest):
+            return self._longest[:count]
         texts = dict.fromkeys(self.comments[:count])
         if len(texts) < count:
             words = [text.split(" ") for text in self.comments]
@@ -82,7 +85,8 @@ class Bench:
             choose = random.Random(0).choice
             while len(texts) < count:
                 texts[f"{choose(heads)} {choose(tails)}"] = None
-        return list(texts)
+        self._longest = list(texts)
+        return self._longest[:]
 
     def csv(self, count: int) -> Path:
         path = self.folder / f"{count}.csv"

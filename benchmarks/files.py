@@ -1,5 +1,6 @@
 """`tirai classify` on files: its share of the library's rate, and its memory."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.common import Bench, Table, Usage, against, measure, tirai_command
@@ -17,22 +18,25 @@ PATHS = (
 
 
 def run(bench: Bench) -> list[Table]:
-    usual, large, million = bench.size(10_000), bench.size(100_000), bench.size(1_000_000)
+    usual, large, million = bench.size(5_000), bench.size(50_000), bench.size(1_000_000)
     rows = []
     for source, target, *options in PATHS:
         small, big = (_classify(bench, n, source, target, *options) for n in (usual, large))
         title = " ".join([f"{source} to {target}", *(f"`{option}`" for option in options)])
         rows.append([title, f"{small.wall:.1f} s", f"{big.wall:.1f} s", f"{big.megabytes:.0f} MB"])
 
-    whole = _classify(bench, million, "csv", "jsonl")
-    library = bench.peer("tirai", million)["rate"]
+    bench.csv(million)
+    with ThreadPoolExecutor(1) as other_core:
+        peer = other_core.submit(bench.peer, "tirai", million)
+        whole = _classify(bench, million, "csv", "jsonl")
+    library = peer.result()["rate"]
     share = million / whole.cpu / library
     return [
         Table(
             f"A file of {million:,} comments",
             ["Measure", "Result", "Target"],
             [
-                ["Time", f"{whole.wall:.1f} s", ""],
+                ["CPU time", f"{whole.cpu:.1f} s", ""],
                 ["Comments/s", f"{million / whole.cpu:,.0f}", ""],
                 ["`tirai.classify` on the same comments", f"{library:,.0f}", ""],
                 ["Share of the library's rate", f"{share:.0%}", against("70%", share >= 0.7)],
@@ -42,8 +46,9 @@ def run(bench: Bench) -> list[Table]:
                     against("under 400 MB", whole.megabytes < 400),
                 ],
             ],
-            "`tirai classify FILE.csv --output FILE.jsonl`, start-up included; rates are by CPU "
-            f"time. The comments are distinct, but only {len(bench.comments):,} are real: the rest "
+            "`tirai classify FILE.csv --output FILE.jsonl`, start-up included, by CPU time, while "
+            "the library runs on the other core. "
+            f"The comments are distinct, but only {len(bench.comments):,} are real: the rest "
             "join the halves of two real ones, so the word cache is warmer than on a real million.",
         ),
         Table(

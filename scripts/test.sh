@@ -75,6 +75,8 @@ step ruff ruff check
 step format ruff format --check
 step imports lint-imports
 step extension-lint in_extension npm run lint
+step dashboard-lint in_extension npx biome check --config-path=biome.json \
+  "$PWD"/api/tirai_api/dashboard/static/*.{js,css}
 step extension-build in_extension npm run build
 step extension-manifest in_extension npm run lint:firefox
 wait
