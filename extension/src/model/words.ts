@@ -63,7 +63,10 @@ export class Lexicon {
     const known = this.known(word);
     if (known) return [known];
     const tokens = styled ? [STYLED] : [];
-    for (const [position, part] of word.split(this.pattern("number")).entries()) {
+    for (const [position, part] of word
+      .replaceAll("*", "")
+      .split(this.pattern("number"))
+      .entries()) {
       if (position % 2 === 0) {
         for (const piece of part.match(this.pattern("piece")) ?? []) {
           tokens.push(this.known(piece) ?? this.squeeze(translate(piece, this.tables.leet[0]!)));
