@@ -56,6 +56,17 @@ def test_one_deleted_comment_or_foreign_video_does_not_spoil_its_batch(youtube, 
     assert states(store).count("done") == len(youtube.acted) == 29
 
 
+@pytest.mark.parametrize("answer", [error(404, "commentNotFound"), error(400, "processingFailure")])
+def test_spam_that_vanished_meanwhile_costs_one_more_call(youtube, store, answer):
+    ids = asked(youtube, store, 50)
+    for key in ids[::5]:
+        del youtube.comments[key]
+    youtube.fail("Status", answer)
+    send(store)
+    assert sorted(e.external_id for e in entries(store) if e.state == "failed") == ids[::5]
+    assert (len(youtube.acted), len(youtube.calls("Status"))) == (40, 2)
+
+
 def test_actions_wait_for_quota_for_a_new_login_and_for_the_network(youtube, store):
     asked(youtube, store, 60)
     youtube.quota = 49

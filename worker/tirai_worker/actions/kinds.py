@@ -21,15 +21,15 @@ class Kind:
     cost: int = WRITE_COST  # YouTube quota for each batch
 
 
-_PUBLIC = (None, "published")
+PUBLIC = (None, "published")
 
 # The first for each platform and surface is its default. YouTube cannot lift a time-out early.
 KINDS = {
-    "hold": Kind("youtube", "comment", "held", _PUBLIC, undo="publish", batch=50),
+    "hold": Kind("youtube", "comment", "held", PUBLIC, undo="publish", batch=50),
     "publish": Kind("youtube", "comment", "published", ("held",), "hold", restores=True, batch=50),
-    "reject": Kind("youtube", "comment", "rejected", (*_PUBLIC, "held"), final=True, batch=50),
+    "reject": Kind("youtube", "comment", "rejected", (*PUBLIC, "held"), final=True, batch=50),
     "ban": Kind(
-        "youtube", "comment", "banned", (*_PUBLIC, "held", "rejected"), final=True, batch=50
+        "youtube", "comment", "banned", (*PUBLIC, "held", "rejected"), final=True, batch=50
     ),
     "timeout": Kind("youtube", "chat", "timed_out", (None, "timed_out", "deleted")),
     "delete": Kind("youtube", "chat", "deleted", (None, "timed_out"), final=True),

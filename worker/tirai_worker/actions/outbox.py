@@ -53,11 +53,11 @@ class Claim:
                     t.comments.update().where(same).values(moderation=KINDS[x.action].result)
                 )
 
-    def fail(self, error: ServiceError) -> None:
-        """Their comments go back to the review queue."""
+    def fail(self, error: ServiceError, some: Sequence[Any] = ()) -> None:
+        """Fail `some`, or else all. Their comments go back to the review queue."""
         with self.store.write() as db:
             why = {"error": str(error), "error_code": error.code}
-            failed = self._end(db, self.actions, state="failed", **why)
+            failed = self._end(db, some or self.actions, state="failed", **why)
             decisions.mark(db, audit.comment_ids(db, failed), None)
 
     def defer(self, error: ServiceError, until: datetime, **values: Any) -> None:

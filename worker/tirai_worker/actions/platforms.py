@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from tirai_worker.collectors.base import Retry, Skip
+from tirai_worker.actions.kinds import PUBLIC
+from tirai_worker.collectors.base import Retry, ServiceError, Skip
 from tirai_worker.collectors.services import WRITE_COST
 from tirai_worker.collectors.x_client import XClient
 from tirai_worker.collectors.youtube_chat import chat_id
@@ -46,17 +47,30 @@ def took_effect(client: YouTubeClient | XClient, batch: Sequence[Any]) -> list[A
     """
     if isinstance(client, XClient) or batch[0].action not in _STATUSES:
         return []
-    ids = [action.external_id for action in batch]
     try:
-        items = client.call("comments.list", part="snippet", id=ids).get("items", [])
+        public = _public(client, batch)
     except Skip:
         return []
-    listed = {item["id"]: item["snippet"].get("moderationStatus", "published") for item in items}
-    public = {key for key, status in listed.items() if status == "published"}
     if batch[0].action == "publish":
         return [action for action in batch if action.external_id in public]
-    was_public = (None, "published")
-    return [x for x in batch if x.previous in was_public and x.external_id not in public]
+    return [x for x in batch if x.previous in PUBLIC and x.external_id not in public]
+
+
+def gone(client: YouTubeClient | XClient, batch: Sequence[Any]) -> list[Any]:
+    """Of a batch that failed, the comments that have vanished, which fail it each time."""
+    if isinstance(client, XClient) or len(batch) == 1:
+        return []
+    try:
+        public = _public(client, batch)
+    except ServiceError:
+        return []
+    return [x for x in batch if public and x.previous in PUBLIC and x.external_id not in public]
+
+
+def _public(client: YouTubeClient, batch: Sequence[Any]) -> set[str]:
+    ids = [action.external_id for action in batch]
+    items = client.call("comments.list", part="snippet", id=ids).get("items", [])
+    return {x["id"] for x in items if x["snippet"].get("moderationStatus") in PUBLIC}
 
 
 def _hide(client: XClient, post_id: str, *, hidden: bool) -> None:

@@ -50,7 +50,12 @@ def _send(store: Store, claim: outbox.Claim) -> None:
                 claim.done(claim.actions)
         except ServiceError as error:
             log.warning("action not done", extra={"action": first.action, "code": error.code})
-            _settle(store, claim, error)
+            may_be_spoilt = error.code in ("not_found", "failed")
+            if may_be_spoilt and (gone := platforms.gone(client, claim.actions)):
+                claim.fail(Skip("not_found", "The comment was not found."), gone)
+                claim.defer(error, now())
+            else:
+                _settle(store, claim, error)
     budgets.record(store, first.platform, units=client.spent)
 
 
