@@ -1,5 +1,6 @@
 import logging
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -238,3 +239,20 @@ def test_a_scan_of_a_live_video_stops_when_it_has_caught_up(youtube, store):
     youtube.add_video(VIDEO, live=True, comments_on=False)
     said = [youtube.say(VIDEO, RUDE)]
     assert Run(store, LINK).to_end().ids == Run(store, f"youtube:chat:{VIDEO}").to_end().ids == said
+
+
+@pytest.mark.parametrize("answer", [error(503, "backendError"), error(403, "quotaExceeded")])
+def test_a_watch_finds_the_chat_although_its_first_look_failed(youtube, store, answer):
+    youtube.add_video(VIDEO, live=True)
+    said, run = youtube.say(VIDEO, RUDE), Run(store, LINK, watch=True)
+    youtube.fail("videos", answer)
+    with suppress(Pause):
+        run.round()
+    assert list(run.round()) == [said]
+
+
+def test_a_closed_chat_does_not_cost_a_video_its_comments(youtube, store):
+    ids = youtube.add_video(VIDEO, [RUDE], live=True)
+    youtube.fail("messages", error(403, "forbidden"))
+    run = Run(store, LINK).to_end()
+    assert (run.ids, run.notices) == (ids, [("forbidden", VIDEO)])

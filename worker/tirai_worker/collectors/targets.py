@@ -28,6 +28,10 @@ _IDS = {
 }
 _YOUTUBE_HOST = re.compile(r"((www|m|music|studio|gaming)\.)?youtube(-nocookie)?\.com")
 _X_HOST = re.compile(r"((www|m|mobile)\.)?(x|twitter|fxtwitter|vxtwitter|fixupx)\.com")
+_FORWARDER = re.compile(
+    r"(www\.)?google\.(com|co\.id)/url|lm?\.facebook\.com/l\.php|l\.instagram\.com/"
+    r"|((www|m)\.)?youtube\.com/attribution_link|consent\.youtube\.com/m"
+)
 _X_PAGES = {"home", "explore", "notifications", "messages", "settings", "i", "search", "compose"}
 _LINK = re.compile(r"https?://[^\s<>\"']+", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2066\u2069"))
@@ -135,6 +139,9 @@ def _link(text: str) -> Target | None:
         return None
     path = [unquote(part).translate(_INVISIBLE) for part in url.path.split("/") if part]
     query = {name: values[0] for name, values in parse_qs(url.query).items()}
+    if _FORWARDER.fullmatch(f"{host}/{'/'.join(path)}"):
+        inner = next((query[name] for name in ("u", "url", "continue", "q") if name in query), "")
+        return _link(f"youtube.com{inner}" if inner.startswith("/") else inner)
     if host in ("youtu.be", "www.youtu.be") and path:
         return Target("youtube", "video", path[0].partition("&")[0])
     if _YOUTUBE_HOST.fullmatch(host):
@@ -154,7 +161,7 @@ def _youtube(path: list[str], query: dict[str, str]) -> Target | None:
         case ["playlist" | "watch"] | ["embed", "videoseries"]:
             return Target("youtube", "playlist", query.get("list", ""))
         case ["shorts" | "live" | "embed" | "v" | "video" | "watch", video, *_]:
-            return Target("youtube", "video", video)
+            return Target("youtube", "video", video.partition("&")[0])
         case ["channel", channel, *_]:
             return Target("youtube", "channel", channel)
         case ["user", name, *_]:

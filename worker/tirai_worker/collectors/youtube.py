@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tirai_worker.collectors.base import Cursor, Page, Skip
+from tirai_worker.collectors.base import Cursor, Notice, Page, Retry, Skip
 from tirai_worker.collectors.targets import Target
 from tirai_worker.collectors.youtube_chat import chat_id, poll_chat
 from tirai_worker.collectors.youtube_client import YouTubeClient
@@ -23,18 +23,26 @@ class YouTubeCollector:
         return self.client.billed(self._pages(cursor))
 
     def _pages(self, cursor: Cursor) -> Iterator[Page]:
-        if "found" not in cursor:
+        if "found" not in cursor or (self.watch and cursor["found"].get("unsure")):
             page = self._find()
-            cursor = page.cursor
-            yield page
+            cursor = cursor | page.cursor
+            yield replace(page, cursor=cursor)
         if cursor.get("chat"):
-            page = poll_chat(self.client, self.target.ref, cursor["chat"], watch=self.watch)
+            page = self._chat(cursor["chat"])
             cursor = cursor | {"chat": None if page.done else page.cursor}
             yield replace(page, cursor=cursor, done=page.done and self.target.kind == "chat")
             if not page.done:
                 return
         if self.target.kind != "chat":
             yield from self._comments(cursor)
+
+    def _chat(self, state: Cursor) -> Page:
+        try:
+            return poll_chat(self.client, self.target.ref, state, watch=self.watch)
+        except Skip as skip:
+            if self.target.kind == "chat":
+                raise
+            return Page([], {}, done=True, notices=[Notice(skip.code, self.target.ref, str(skip))])
 
     def _comments(self, cursor: Cursor) -> Iterator[Page]:
         found = cursor["found"]
@@ -78,10 +86,13 @@ class YouTubeCollector:
 
     def _find_video(self, video: str) -> Page:
         query = {"part": "snippet,statistics,liveStreamingDetails", "id": video}
-        if self.target.kind == "chat":
+        try:
             items = self.client.call("videos.list", 1, **query).get("items", [])
-        else:
-            items = self.client.look_up("videos.list", **query)
+        except (Retry, Skip) as error:
+            if self.target.kind == "chat":
+                raise
+            # Its comments can be read all the same; a watch asks again whether it is live.
+            return Page([], {"found": {"video": video, "unsure": isinstance(error, Retry)}})
         item = items[0] if items else {}
         chat = chat_id(item)
         if self.target.kind == "chat" and not chat:
