@@ -8,11 +8,12 @@ import pytest
 from pydantic import SecretStr
 
 from tests.fixtures.jobs import texts
-from tests.fixtures.platforms import LINK, VIDEO, Run, dump
+from tests.fixtures.platforms import LINK, VIDEO, Run, dump, scanned
 from tests.standins.server import Answer
 from tests.standins.x import TOKEN
 from tests.standins.youtube import KEY
 from tirai.errors import TiraiError
+from tirai_worker import scans
 from tirai_worker.collectors.base import Pause, Retry
 from tirai_worker.credentials import oauth, status, vault
 
@@ -41,6 +42,32 @@ def test_a_pasted_key_is_cleaned_and_the_environment_wins(youtube, keyless):
     assert vault.get_key(keyless, "x") is None
     with pytest.raises(TiraiError, match="one word"):
         vault.save_key(keyless, "x", "a\r\nHeader: b")
+
+
+@pytest.mark.parametrize("platform, good", [("youtube", KEY), ("x", TOKEN)])
+def test_a_refused_key_is_not_kept_and_replaces_none(keyless, platform, good):
+    for kept in (None, good):
+        with pytest.raises(TiraiError, match="refused"):
+            status.save_tested_key(keyless, platform, "mistyped")
+        assert vault.get_key(keyless, platform) == kept
+        assert status.save_tested_key(keyless, platform, good).state == "ok"
+
+
+def test_a_key_is_kept_when_the_fault_is_not_its_own(youtube, x, keyless):
+    youtube.fail("channels", Answer(503, {}))
+    x.fail("rules", Answer(402, {}))
+    for platform, key in (("youtube", KEY), ("x", TOKEN)):
+        assert status.save_tested_key(keyless, platform, key).advice
+        assert vault.get_key(keyless, platform) == key
+
+
+def test_a_key_that_stops_working_shows_as_refused(keyless):
+    vault.save_key(keyless, "youtube", "revoked")
+    scanned(keyless, LINK)
+    assert [found.key_refused for found in status.connections(keyless)] == [True, False]
+    status.save_tested_key(keyless, "youtube", KEY)
+    scans.resume_for_access(keyless, "youtube")
+    assert not status.connections(keyless)[0].key_refused
 
 
 def test_no_secret_is_readable_in_the_database_or_the_logs(youtube, x, any_store, caplog):
@@ -83,8 +110,9 @@ def test_mistakes_in_connecting_are_named(youtube, store):
         with pytest.raises(TiraiError, match="not an OAuth client file"):
             oauth.save_client_file(store, content)
     youtube.fail("token", Answer(401, {"error": "invalid_client"}))
-    with pytest.raises(TiraiError, match="invalid_client"):
+    with pytest.raises(TiraiError, match="Save the client again"):
         youtube.connect(store)
+    assert not status.connections(store)[0].has_client
     youtube.scope = "openid"
     with pytest.raises(TiraiError, match="tick every box"):
         youtube.connect(store)

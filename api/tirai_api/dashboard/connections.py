@@ -35,12 +35,11 @@ def guide(platform: str) -> str:
 @blueprint.post(f"{_PLATFORM}/key")
 @forms.complains
 def save_key(platform: str) -> ResponseReturnValue:
-    store = current().store
-    vault.save_key(store, platform, request.form.get("key", ""))
-    check = next(c for c in status.check(store) if c.name == f"{NAMES[platform]} key")
-    if check.state != "ok":
-        raise TiraiError(check.advice)
-    forms.succeed(gettext("The key works, and is saved."))
+    check = status.save_tested_key(current().store, platform, request.form.get("key", ""))
+    if check.state == "ok":
+        forms.succeed(gettext("The key works, and is saved."))
+    else:
+        forms.complain(gettext("The key is saved, but its test failed.") + " " + told(check.advice))
     return _carry_on(platform, url_for(".guide", platform=platform))
 
 

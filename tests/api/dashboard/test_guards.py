@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.api.dashboard.reading import words
+from tests.standins.x import TOKEN
+from tests.standins.youtube import KEY
 from tirai_worker import keys, scans
 from tirai_worker.runner import run_until_idle
 
@@ -42,9 +44,9 @@ def test_every_form_needs_its_token(app, client, store):
 
 
 def test_no_page_shows_a_secret(app, english, store, youtube, x):
-    for stand_in in (youtube, x):
+    for stand_in, good in ((youtube, KEY), (x, TOKEN)):
         stand_in.connect(store)
-        english.post(f"/connections/{stand_in.platform}/key", data={"key": "secret-pasted"})
+        english.post(f"/connections/{stand_in.platform}/key", data={"key": good})
     assert "Every saved key" in words(english.post("/connections/check", follow_redirects=True))
     for address in addresses(app, "GET"):
         assert "secret-" not in english.get(address).text, address

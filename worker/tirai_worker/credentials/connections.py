@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+import sqlalchemy as sa
+
 from tirai_worker.credentials import vault
 from tirai_worker.store import Store
+from tirai_worker.store import tables as t
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Connection:
 
     platform: str
     key: Literal["environment", "stored"] | None
+    key_refused: bool  # a scan waits for a better one
     has_client: bool
     login: Literal["connected", "expired"] | None
     account: str | None
@@ -26,9 +30,13 @@ def connection(store: Store, platform: str) -> Connection:
             vault.read(store, db, f"{platform}.{name}") or {} for name in ("key", "client", "login")
         )
         account = vault.accounts(db).get(platform, {})
+        waiting = (t.targets.c.platform == platform) & (t.targets.c.reason == "bad_key")
+        refused = db.scalar(sa.select(sa.exists().where(waiting)))
+    in_environment = vault.environment_key(store, platform)
     return Connection(
         platform,
-        "environment" if vault.environment_key(store, platform) else "stored" if stored else None,
+        "environment" if in_environment else "stored" if stored else None,
+        bool(refused and (in_environment or stored)),
         bool(client),
         ("expired" if login.get("expired") else "connected") if login else None,
         account.get("name") if login else None,

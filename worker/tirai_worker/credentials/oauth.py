@@ -137,13 +137,20 @@ def finish(store: Store, platform: str, state: str, code: str) -> Connection:
             raise TiraiError("This login attempt is unknown or too old. Connect again.")
         vault.delete(db, f"{platform}.attempt")
     endpoints = provider(store.settings, platform)
-    tokens = endpoints.grant(
-        attempt["client"],
-        grant_type="authorization_code",
-        code=vault.checked(code, "login code"),
-        redirect_uri=attempt["redirect_uri"],
-        code_verifier=attempt["verifier"],
-    )
+    try:
+        tokens = endpoints.grant(
+            attempt["client"],
+            grant_type="authorization_code",
+            code=vault.checked(code, "login code"),
+            redirect_uri=attempt["redirect_uri"],
+            code_verifier=attempt["verifier"],
+        )
+    except Skip as skip:
+        if skip.code != "bad_client":
+            raise
+        with store.write() as db:
+            vault.delete(db, f"{platform}.client")
+        raise TiraiError("The client ID or secret was refused. Save the client again.") from None
     granted = tokens.get("scope", endpoints.scope).split()
     if "refresh_token" not in tokens or endpoints.scope not in granted:
         raise TiraiError("Tirai was not given leave to moderate. Connect again and tick every box.")

@@ -25,7 +25,8 @@ class Provider:
         name = NAMES[self.platform]
         if status in (400, 401, 403):
             error = str(answer.get("error"))
-            raise Skip("refused", f"{name} refused ({error if error.isidentifier() else status}).")
+            code = "bad_client" if error in ("invalid_client", "unauthorized_client") else "refused"
+            raise Skip(code, f"{name} refused ({error if error.isidentifier() else status}).")
         if "access_token" not in answer:
             raise Retry("unavailable", f"{name}'s login service failed ({status}).")
         tokens = {k: answer[k] for k in ("access_token", "refresh_token", "scope") if k in answer}

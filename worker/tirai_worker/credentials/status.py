@@ -21,6 +21,7 @@ class Check:
     name: str
     state: Literal["ok", "missing", "refused", "unreachable"]
     advice: str = ""
+    is_bad_key: bool = False  # rather than a good one without credits
 
 
 def connections(store: Store) -> list[Connection]:
@@ -34,7 +35,7 @@ def check(store: Store) -> list[Check]:
     for found in connections(store):
         platform, name = found.platform, NAMES[found.platform]
         if found.key:
-            checks.append(_try(f"{name} key", partial(_use_key, store, platform)))
+            checks.append(_try(f"{name} key", partial(_use_saved_key, store, platform)))
         else:
             checks.append(Check(f"{name} key", "missing", HOW_TO_GET_A_KEY[platform]))
         if found.login:
@@ -45,6 +46,16 @@ def check(store: Store) -> list[Check]:
     return checks
 
 
+def save_tested_key(store: Store, platform: str, value: str) -> Check:
+    """Keep a key unless the platform refuses it, so that a slip never replaces a good one."""
+    name, key = NAMES[vault.known(platform)], vault.checked(value, "key")
+    found = _try(f"{name} key", partial(_use_key, store, platform, key))
+    if found.is_bad_key:
+        raise TiraiError(found.advice)
+    vault.save_key(store, platform, key)
+    return found
+
+
 def _try(name: str, use: Callable[[], None]) -> Check:
     try:
         use()
@@ -53,14 +64,17 @@ def _try(name: str, use: Callable[[], None]) -> Check:
     except Skip:
         pass  # the service took the key before it refused the question
     except Pause as pause:
-        return Check(name, "ok" if pause.until else "refused", str(pause))
+        return Check(name, "ok" if pause.until else "refused", str(pause), pause.code == "bad_key")
     except TiraiError as error:
         return Check(name, "refused", str(error))
     return Check(name, "ok")
 
 
-def _use_key(store: Store, platform: str) -> None:
-    key = vault.get_key(store, platform) or ""
+def _use_saved_key(store: Store, platform: str) -> None:
+    _use_key(store, platform, vault.get_key(store, platform) or "")
+
+
+def _use_key(store: Store, platform: str, key: str) -> None:
     if platform == "x":
         with closing(open_x(store.settings, key)) as x:
             x.call(x.rules.get_rules)
