@@ -55,6 +55,9 @@ class Settings(BaseSettings):
     x_budget: float = Field(
         default=5.0, gt=0, description="US dollars that a scan, or a watch each day, may cost."
     )
+    x_author_names: bool = Field(
+        default=True, description="Buy authors' names from X; without them a post costs a third."
+    )
 
     rate_limit: int = Field(
         default=6000, ge=0, description="Requests a minute for each API key; 0 for no limit."

@@ -102,6 +102,15 @@ def test_a_late_failure_resumes_and_tells_no_secret(x, store, caplog, answer, ki
     assert TOKEN not in "".join(traceback.format_exception(caught.value)) + caplog.text
 
 
+def test_without_names_a_cap_reads_three_times_as_much(x, store):
+    store.settings.x_author_names = False
+    ids = x.add_conversation("100", texts(79)) + [x.add_post(KIND, root="100", author=OWNER)]
+    run = Run(store, LINK, budget=450)
+    run.round()
+    assert (run.ids, run.cost, run.comments[0].by_owner) == (ids, 81 * 5, True)
+    assert all(comment.author_id and not comment.author_name for comment in run.comments)
+
+
 def test_a_service_that_hangs_times_out(x, store, monkeypatch):
     monkeypatch.setattr(x_client, "TIMEOUT", 0.05)
     x.on("recent", lambda *_: x.closing.wait() and Answer(None))

@@ -14,6 +14,7 @@ from tirai_api.dashboard import forms
 from tirai_api.dashboard.language import gettext, told
 from tirai_api.dashboard.navigation import back, see
 from tirai_worker import budgets, health, scans, uploads
+from tirai_worker.collectors.services import most_for_a_post
 from tirai_worker.collectors.targets import split_targets
 from tirai_worker.review import queue, reports
 from tirai_worker.review.filters import check_choice
@@ -38,7 +39,9 @@ def index() -> str:
 
 @blueprint.get("/new")
 def new(error: TiraiError | None = None) -> str:
-    return render_template("new_scan.html", error=error, settings=current().settings)
+    settings = current().settings
+    posts = 1000 // most_for_a_post(names=settings.x_author_names)
+    return render_template("new_scan.html", error=error, settings=settings, posts_a_dollar=posts)
 
 
 @blueprint.post("/new")

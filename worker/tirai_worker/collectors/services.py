@@ -42,4 +42,10 @@ def open_youtube(settings: Settings, access: str | Login) -> "YouTubeClient":
 def open_x(settings: Settings, access: str | Login) -> "XClient":
     from tirai_worker.collectors.x_client import XClient
 
-    return XClient(access, (settings.x_api_url or X_ORIGIN).rstrip("/"))
+    origin = (settings.x_api_url or X_ORIGIN).rstrip("/")
+    return XClient(access, origin, names=settings.x_author_names)
+
+
+def most_for_a_post(*, names: bool) -> int:
+    """Its price on X, were it by a new author."""
+    return POST_PRICE + USER_PRICE * names

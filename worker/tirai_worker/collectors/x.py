@@ -15,10 +15,10 @@ from tirai_worker.collectors.base import (
 )
 from tirai_worker.collectors.client import Json
 from tirai_worker.collectors.paging import turn_page
-from tirai_worker.collectors.services import POST_PRICE, USER_PRICE
+from tirai_worker.collectors.services import most_for_a_post
 from tirai_worker.collectors.targets import Target
 from tirai_worker.collectors.x_client import XClient
-from tirai_worker.collectors.x_posts import FIELDS, read_posts
+from tirai_worker.collectors.x_posts import read_posts
 
 ROUND_SECONDS = 15.0
 _SMALLEST_PAGE = 10
@@ -57,7 +57,7 @@ class XCollector:
         """How many posts may be asked for, were each by a new author."""
         if self.budget is None:
             return 100
-        count = (self.budget - self.client.spent) // (POST_PRICE + USER_PRICE)
+        count = (self.budget - self.client.spent) // most_for_a_post(names=self.client.names)
         if count < least:
             raise Pause("x_budget", "The spending cap for X is reached. Raise it to go on.")
         return min(count, 100)
@@ -98,7 +98,7 @@ class XCollector:
     def _list(self, cursor: Cursor, token: str | None) -> Json:
         found, api = cursor["found"], self.client.api
         since = "since_id" if cursor.get("since_id") else "start_time"
-        common = FIELDS | {
+        common = self.client.fields | {
             "max_results": self._affordable(_SMALLEST_PAGE),
             since: cursor.get(since),
         }
@@ -155,7 +155,7 @@ class XCollector:
     def _look_up(self, post_id: str) -> tuple[Comment | None, bool]:
         """The post if it can be had, and whether X said that it is gone."""
         try:
-            answer = self.client.call(self.client.api.get_tweet, post_id, **FIELDS)
+            answer = self.client.call(self.client.api.get_tweet, post_id, **self.client.fields)
         except ServiceError as error:
             if isinstance(error, Pause):
                 raise

@@ -16,6 +16,7 @@ from tirai_worker.collectors.services import HOW_TO_GET_A_KEY, POST_PRICE, USER_
 T = TypeVar("T")
 
 TWEEPY_ORIGIN = "https://api.twitter.com"
+_FIELDS = "author_id,conversation_id,created_at,note_tweet,referenced_tweets"
 
 # Below this level tweepy logs whole answers, with people's text in them.
 logging.getLogger("tweepy.client").setLevel(logging.INFO)
@@ -43,8 +44,10 @@ class XClient(Client):
 
     platform = "x"
 
-    def __init__(self, access: str | Login, origin: str) -> None:
+    def __init__(self, access: str | Login, origin: str, *, names: bool) -> None:
         super().__init__(access)
+        self.names = names
+        self.fields = {"tweet_fields": _FIELDS} | ({"expansions": "author_id"} if names else {})
         self.api = tweepy.Client("", return_type=dict)
         self.rules = tweepy.StreamingClient("", return_type=dict)
         self.rules.session = self.api.session

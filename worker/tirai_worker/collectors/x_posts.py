@@ -4,11 +4,6 @@ from tirai_worker.collectors.base import Comment, Notice, Page
 from tirai_worker.collectors.client import Json, parse_time
 from tirai_worker.collectors.x_client import XClient
 
-FIELDS = {
-    "tweet_fields": "author_id,conversation_id,created_at,note_tweet,referenced_tweets",
-    "expansions": "author_id",
-}
-
 
 def read_posts(client: XClient, answer: Json, owner: str | None, root: str | None = None) -> Page:
     """The answer's posts, paid for, with a notice for what X left out of it."""

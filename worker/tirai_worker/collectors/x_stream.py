@@ -11,7 +11,7 @@ import tweepy
 from tirai_worker.collectors.base import Cursor, Page, Pause, Retry, Skip
 from tirai_worker.collectors.client import Json
 from tirai_worker.collectors.x import XCollector, newest_id, timestamp
-from tirai_worker.collectors.x_posts import FIELDS, read_posts
+from tirai_worker.collectors.x_posts import read_posts
 
 TAG = "tirai"
 RECONNECT_SECONDS = 2.0
@@ -26,7 +26,7 @@ class XStreamCollector(XCollector):
         known = next((rule for rule in rules if rule["value"] == self.target.ref), None)
         rule = known or self._add_rule()
         try:
-            stream = self.client.open_stream(FIELDS)
+            stream = self.client.open_stream(self.client.fields)
         except Pause as pause:
             if pause.code != "rate_limit":
                 raise
