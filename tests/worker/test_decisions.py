@@ -4,9 +4,10 @@ import io
 import pytest
 
 from tests.fixtures.jobs import KIND, RUDE, assert_totals_are_true, scan_file
-from tests.fixtures.platforms import EVERYTHING, LINK, VIDEO, dump, items, scanned
+from tests.fixtures.platforms import LINK, VIDEO, dump, items, scanned
 from tirai.errors import TiraiError
 from tirai_worker import scans
+from tirai_worker.actions import requests
 from tirai_worker.review import corrections, decisions, queue, rejudge, rules
 from tirai_worker.review.queue import Filter, Selection
 from tirai_worker.runner import run_until_idle
@@ -54,7 +55,7 @@ def test_corrections_hold_what_the_owner_said_and_no_more(any_store):
     scan_file(any_store, rows, header=("author", "text"))
     run_until_idle(any_store)
     ids = {item.text: Selection([item.id]) for item in items(any_store, status="all")}
-    decisions.decide(any_store, EVERYTHING, "confirmed")
+    decisions.decide(any_store, Selection([item.id for item in items(any_store)]), "confirmed")
     decisions.decide(any_store, ids["anjing lu bangsat"], "dismissed")
     decisions.decide(any_store, ids["halus"], "confirmed", ["hate"])
     corrections.add(any_store, "dua\nbaris", [])
@@ -71,10 +72,30 @@ def test_corrections_hold_what_the_owner_said_and_no_more(any_store):
     assert "halus" in exported(any_store)
 
 
+def test_what_nobody_read_is_no_correction(youtube, any_store):
+    store = any_store
+    youtube.add_video(VIDEO, [RUDE, RUDE, "bangsat kau tolol", "anjing lu bangsat"])
+    youtube.connect(store)
+    scanned(store, LINK)
+    flagged = Selection(everything=True, filter=Filter(status="flagged"))
+    for decision in ("confirmed", "dismissed"):
+        assert decisions.decide(store, flagged, decision) == 4
+        assert exported(store) == {}
+    decisions.decide(store, flagged, None)
+
+    requests.request(store, Selection(groups=[items(store, search=RUDE)[0].group]))
+    requests.request(store, Selection([item.id for item in items(store)]))
+    decisions.decide(store, flagged, "confirmed")
+    assert (items(store), list(exported(store))) == ([], [RUDE])
+    run_until_idle(store)
+    requests.request(store, flagged, "publish")
+    assert exported(store) == {}
+
+
 def test_text_from_x_is_never_kept_as_a_correction(x, store):
     x.add_conversation("100", [RUDE])
     scanned(store, "x.com/a/status/100")
-    assert decisions.decide(store, EVERYTHING, "confirmed") == 1
+    assert decisions.decide(store, Selection([items(store)[0].id]), "confirmed") == 1
     corrections.add(store, "dari ekstensi", [], "x")
     assert exported(store) == {}
     assert dump(store).count(RUDE) == 1 and "dari ekstensi" not in dump(store)

@@ -74,10 +74,16 @@ def _selected() -> list[int]:
     return ids
 
 
+def _selection(ids: list[int]) -> queue.Selection:
+    return queue.Selection(
+        ids, unread=bool(request.form.get("everything") or request.form.get("unread"))
+    )
+
+
 def _decide(ids: list[int], name: str) -> Outcome:
     labels = request.form.getlist("labels") if name == "label" else None
     decision = _DECISIONS.get(name, "confirmed" if labels else "dismissed")
-    count = decisions.decide(current().store, queue.Selection(ids), decision, labels)
+    count = decisions.decide(current().store, _selection(ids), decision, labels)
     message = {
         "confirmed": ngettext("%(n)s comment confirmed.", "%(n)s comments confirmed.", count),
         "dismissed": ngettext(
@@ -92,7 +98,7 @@ def _decide(ids: list[int], name: str) -> Outcome:
 
 
 def _act(ids: list[int], action: str, seconds: int | None) -> str:
-    store, selection = current().store, queue.Selection(ids)
+    store, selection = current().store, _selection(ids)
     is_confirmed = bool(request.form.get("confirmed"))
     if not is_confirmed:
         plan = requests.preview(store, selection, action)

@@ -4,7 +4,7 @@ from tests.api.dashboard.reading import picks, values, words
 from tests.fixtures.jobs import KIND, RUDE
 from tests.standins.youtube import OWNER, error
 from tirai_worker.actions import automatic
-from tirai_worker.review import queue
+from tirai_worker.review import corrections, queue
 from tirai_worker.runner import run_until_idle
 
 VIDEO, LINK = "abcdefghijk", "https://youtu.be/abcdefghijk"
@@ -64,7 +64,7 @@ def test_final_actions_ask_first(press, youtube, rude, action, result):
     assert youtube.acted == [(rude, result)] and not values(answer, "actions")
 
 
-def test_all_means_those_that_were_counted_less_the_owners(press, scan, youtube, rude):
+def test_all_means_those_that_were_counted_less_the_owners(press, scan, store, youtube, rude):
     youtube.add_video("b" * 11)
     youtube.add_comment("b" * 11, RUDE, author_id=OWNER)
     scan("https://youtu.be/" + "b" * 11)
@@ -73,8 +73,8 @@ def test_all_means_those_that_were_counted_less_the_owners(press, scan, youtube,
     assert "your own comments (1)" in words(question)
     youtube.add_video("c" * 11, [RUDE])
     scan("https://youtu.be/" + "c" * 11)
-    press("default", ids=values(question, "ids"), confirmed="1")
-    assert youtube.acted == [(rude, "heldForReview")]
+    press("default", **{name: values(question, name) for name in ("ids", "unread", "confirmed")})
+    assert (youtube.acted, corrections.count(store)) == ([(rude, "heldForReview")], 0)
 
 
 def test_acting_without_a_login_points_to_the_guide(english, press, scan, youtube):

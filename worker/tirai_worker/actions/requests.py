@@ -65,10 +65,10 @@ def request(
         plan.action_ids = enqueue(db, steps, actor, seconds)
         covered = [step.comment.id for step in steps]
         covered += [key for key, why in skipped.items() if why == "already_done"]
-        if action in KINDS and KINDS[action].restores:
-            decisions.record(db, covered, "dismissed")
-        else:
-            decisions.confirm(db, covered)
+        restores = action in KINDS and KINDS[action].restores
+        # Acting on many at once saves quota, and says nothing about any one of them.
+        read = selection.is_picked and decisions.is_one_entry(db, covered)
+        decisions.settle(db, covered, "dismissed" if restores else "confirmed", read=read)
     return plan
 
 
@@ -111,7 +111,7 @@ def retry(store: Store, action_ids: Sequence[int]) -> int:
                 seconds,
             )
         removing = [row for row in again if not KINDS[row.action].restores]
-        decisions.confirm(db, audit.comment_ids(db, removing))
+        decisions.settle(db, audit.comment_ids(db, removing), "confirmed", read=False)
     return len(again)
 
 

@@ -37,7 +37,10 @@ def decide(
         check_choice("decision", decision, ("confirmed", "dismissed"))
     with store.write() as db:
         ids = [row.id for row in selected(db, selection)]
-        record(db, ids, decision, labels)
+        if labels is None and decision and not selection.is_picked:
+            settle(db, ids, decision, read=False)
+        else:
+            record(db, ids, decision, labels)
     return len(ids)
 
 
@@ -46,15 +49,20 @@ def record(
     ids: Sequence[int],
     decision: Decision | None,
     labels: Sequence[str] | None = None,
+    *,
+    read: bool = True,
 ) -> None:
-    """Decide, for the comments' copies in other scans too, and replace their corrections."""
+    """Decide, for the comments' copies in other scans too, and replace their corrections.
+
+    What was not `read` gets no correction, which would teach the model its own guess.
+    """
     for some in in_steps(ids):
         copies = {*some, *db.scalars(sa.select(_copy.id).where(among(c.id, some), _IS_COPY))}
         mark(db, sorted(copies), decision)
         db.execute(t.corrections.delete().where(among(t.corrections.c.comment_id, copies)))
         if decision == "dismissed":  # what is harmless must not be removed later
             cancel_waiting(db, _REMOVES & among(t.actions.c.comment_id, copies))
-        if decision:
+        if decision and read:
             corrections.keep(db, some, [] if decision == "dismissed" else labels)
 
 
@@ -65,10 +73,16 @@ def inherit(db: sa.Connection, ids: Sequence[int]) -> None:
         mark(db, found, "dismissed")
 
 
-def confirm(db: sa.Connection, ids: Sequence[int]) -> None:
-    """Confirm those not yet confirmed; the others keep the labels that they were given."""
-    others = sa.select(c.id).where(among(c.id, ids), c.decision.is_distinct_from("confirmed"))
-    record(db, db.scalars(others).all(), "confirmed")
+def settle(db: sa.Connection, ids: Sequence[int], decision: Decision, *, read: bool) -> None:
+    """Decide those not yet so decided; the others keep the labels that they were given."""
+    others = sa.select(c.id).where(among(c.id, ids), c.decision.is_distinct_from(decision))
+    record(db, db.scalars(others).all(), decision, read=read)
+
+
+def is_one_entry(db: sa.Connection, ids: Sequence[int]) -> bool:
+    """Whether they are a single comment, or all say the same."""
+    entries = sa.select(sa.func.coalesce(c.group_key, c.id)).where(among(c.id, ids))
+    return len(db.execute(entries.distinct().limit(2)).all()) == 1
 
 
 def mark(db: sa.Connection, ids: Sequence[int], decision: Decision | None) -> None:

@@ -24,6 +24,11 @@ MAX_SELECTION = 100_000
 
 c = t.comments.c
 
+# What a comment shares with its copies in other scans. A file's ids say nothing outside it.
+IDENTITY = sa.func.coalesce(
+    sa.case((c.platform != "file", c.platform + "/" + c.external_id)), sa.cast(c.id, sa.Text)
+)
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -53,12 +58,20 @@ class Filter:
 
 @dataclass(frozen=True)
 class Selection:
-    """These `ids`, and within `filter` the members of these `groups`, or else `everything`."""
+    """These `ids`, and within `filter` the members of these `groups`, or else `everything`.
+
+    `unread`: nobody picked these ids one by one.
+    """
 
     ids: Sequence[int] = ()
     groups: Sequence[str] = ()
     filter: Filter | None = None
     everything: bool = False
+    unread: bool = False
+
+    @property
+    def is_picked(self) -> bool:
+        return not (self.everything or self.unread)
 
 
 def check_choice(what: str, value: str, choices: Iterable[str]) -> None:
