@@ -5,7 +5,7 @@ import pytest
 from tests.fixtures.jobs import KIND, RUDE, scan_file
 from tests.fixtures.platforms import LINK, OTHER, VIDEO, items, scanned
 from tirai_worker import scans
-from tirai_worker.review import decisions, reports
+from tirai_worker.review import decisions, queue, reports
 from tirai_worker.review.queue import Filter, Selection
 from tirai_worker.runner import run_until_idle
 
@@ -71,3 +71,30 @@ def test_evidence_has_links_and_times_and_leaves_out_what_was_dismissed(youtube,
     evidence = reports.evidence(store, Filter(scan_id, "flagged"), limit=2)
     assert (evidence.total, len(evidence.items), evidence.items[0].id) == (3, 2, second.id)
     assert all(item.url and item.published_at and item.collected_at for item in evidence.items)
+
+
+def test_a_comment_in_several_scans_is_evidence_once_and_one_offence(
+    youtube, any_store, monkeypatch
+):
+    youtube.add_video(VIDEO)
+    ids = [youtube.add_comment(VIDEO, RUDE, author=name) for name in ("@budi", "@budi", "@tono")]
+    for _ in range(3):
+        scanned(any_store, LINK)
+    for _ in range(2):
+        scan_file(any_store, [("1", RUDE)], header=("id", "text"))
+    run_until_idle(any_store)
+    [offender] = reports.report(any_store).offenders
+    assert (offender.name, offender.flagged, offender.abusive) == ("@budi", 2, 2)
+
+    monkeypatch.setattr(queue, "MAX_LIMIT", 5)
+    evidence = reports.evidence(any_store)
+    assert (evidence.total, sorted(x.external_id for x in evidence.items)) == (5, ["1", "1", *ids])
+    assert reports.evidence(any_store, limit=4).total is None
+
+
+def test_rows_of_a_youtube_download_link_to_their_comments(store):
+    rows = [("UgxA1b2C3d4E5f6G7h84AaABAg", VIDEO, RUDE), ("7", VIDEO, RUDE), ("8", "lain", RUDE)]
+    scan_file(store, rows, header=("id", "video_id", "text"))
+    run_until_idle(store)
+    watch = f"https://www.youtube.com/watch?v={VIDEO}"
+    assert {item.url for item in items(store)} == {None, f"{watch}&lc={rows[0][0]}"}

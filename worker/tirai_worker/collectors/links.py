@@ -21,7 +21,10 @@ def comment_url(
     """The comment itself; a chat message has no address, so it gets its video's."""
     if platform == "x":
         return container_url(platform, comment_id)
-    url = container_url(platform, container_id)
+    is_download = (comment_id or "").startswith("Ug") and platform_of(
+        container_id or ""
+    ) == "youtube"
+    url = container_url("youtube" if is_download else platform, container_id)
     if url and comment_id and kind != "chat":
         return f"{url}&lc={quote(comment_id, safe='')}"
     return url

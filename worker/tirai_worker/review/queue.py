@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from tirai.errors import TiraiError
-from tirai_worker.review.filters import Filter, Selection, conditions, decisions_of, matching
+from tirai_worker.review.filters import (
+    IDENTITY,
+    Filter,
+    Selection,
+    conditions,
+    decisions_of,
+    matching,
+)
 from tirai_worker.review.ids import among
 from tirai_worker.review.items import Item, add_spans, load_items
 from tirai_worker.scans.models import NotFound
@@ -95,12 +102,24 @@ def page(
     return Page(items, None) if reached is None else Page(items, str(_Place(0.0, reached)), True)
 
 
-def worst_of(store: Store, filters: list[Filter], limit: int) -> list[Item]:
-    """The worst flagged comments of several filters together, ungrouped."""
+def worst_of(store: Store, filters: list[Filter], limit: int) -> tuple[list[Item], bool]:
+    """The worst flagged comments of several filters together, and whether there are more.
+
+    They are ungrouped, but one that is in several scans comes once.
+    """
     limit = min(max(limit, 1), MAX_LIMIT)
+    found: dict[object, int] = {}
+    place = None
     with store.read() as db:
-        places = [place for chosen in filters for place in _singles(db, chosen, None, limit)]
-        return load_items(db, [place.id for place in sorted(places, reverse=True)[:limit]])
+        while len(found) <= limit:
+            runs = [row for each in filters for row in _worst(db, each, place, MAX_LIMIT + 1)]
+            if not (places := sorted(_Place(*row[:2]) for row in runs)[: -MAX_LIMIT - 2 : -1]):
+                break
+            ids, place = [each.id for each in places], places[-1]
+            names = dict(db.execute(sa.select(c.id, IDENTITY).where(among(c.id, ids))).all())
+            for key in ids:
+                found.setdefault(names.get(key), key)
+        return load_items(db, list(found.values())[:limit]), len(found) > limit
 
 
 def get(store: Store, comment_id: int, explain: bool = True) -> Item:

@@ -9,13 +9,14 @@ import sqlalchemy as sa
 from tirai.verdict import CATEGORIES, LABELS
 from tirai_worker.collectors.links import container_url, platform_of
 from tirai_worker.review import queue
-from tirai_worker.review.filters import Filter
+from tirai_worker.review.filters import IDENTITY, Filter
 from tirai_worker.review.ids import among
 from tirai_worker.review.items import Item
 from tirai_worker.review.timeline import Point, Step, share, timeline
 from tirai_worker.scans.models import NotFound
 from tirai_worker.store import Store, now
 from tirai_worker.store import tables as t
+from tirai_worker.store.verdicts import LABEL_BITS
 
 TOP = 20
 
@@ -63,8 +64,10 @@ class Report:
 
 @dataclass(frozen=True)
 class Evidence:
+    """`total` is None when there are more than `items`, across several scans."""
+
     made_at: datetime
-    total: int
+    total: int | None
     items: list[Item]
 
 
@@ -87,7 +90,7 @@ def report(store: Store, scan_id: int | None = None) -> Report:
             {name: categories.get(name, 0) for name in CATEGORIES},
             *timeline(db, among(s.scan_id, ids)),
             [_container(row) for row in _top(db, ids, "container") if row.comments],
-            [_offender(row) for row in _top(db, ids, "author", least=2)],
+            _offenders(db, ids),
         )
 
 
@@ -98,8 +101,11 @@ def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> E
     parts = (
         [replace(chosen, status="open"), replace(chosen, status="confirmed")] if mixed else [chosen]
     )
-    items = queue.worst_of(store, parts, limit)
-    return Evidence(now(), sum(queue.count(store, part) for part in parts), items)
+    items, more = queue.worst_of(store, parts, limit)
+    if more and chosen.scan_id is None:
+        return Evidence(now(), None, items)
+    total = sum(queue.count(store, part) for part in parts) if more else len(items)
+    return Evidence(now(), total, items)
 
 
 def _top(db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0) -> list[Any]:
@@ -122,5 +128,16 @@ def _container(row: Any) -> Container:
     return Container(row.key, row.title, url, comments, flagged, share(flagged, comments))
 
 
-def _offender(row: Any) -> Offender:
-    return Offender(row.key, row.title, *(int(row._mapping[name]) for name in t.TALLIES[1:]))
+def _offenders(db: sa.Connection, scan_ids: list[int]) -> list[Offender]:
+    rows = _top(db, scan_ids, "author", least=2)
+    if len(scan_ids) == 1:
+        return [Offender(x.key, x.title, x.flagged, x.hate, x.abusive, x.gambling) for x in rows]
+    # The totals hold a comment once for each scan, so the authors that they name are recounted.
+    names, c = {row.key: row.title for row in rows}, t.comments.c
+    author = sa.func.coalesce(c.author_id, c.author_name)
+    given = [c.labels.bitwise_and(LABEL_BITS[label]) != 0 for label in LABELS]
+    counted = [IDENTITY, *(sa.case((has, IDENTITY)) for has in given)]
+    query = sa.select(author, *(sa.func.count(each.distinct()) for each in counted))
+    query = query.where(t.IS_FLAGGED, author.in_(names)).group_by(author)
+    found = [Offender(key, names[key], *counts) for key, *counts in db.execute(query)]
+    return sorted((x for x in found if x.flagged > 1), key=lambda x: (-x.flagged, x.key))
