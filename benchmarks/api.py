@@ -7,7 +7,6 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import cycle
 from pathlib import Path
 from statistics import quantiles
 from urllib.parse import urlsplit
@@ -18,8 +17,8 @@ from benchmarks.common import Bench, Table, against, tirai_command
 
 CLIENTS = 16
 COMMENTS = 20
-REQUESTS = 4000
-BULK_COMMENTS = 400_000
+REQUESTS = 3000
+BULK_COMMENTS = 200_000
 
 
 def run(bench: Bench) -> list[Table]:
@@ -95,7 +94,7 @@ def _load(
     head += f"Authorization: Bearer {token}\r\n" if token else ""
     head += "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n"
     messages = [(head.format(len(body)) + body).encode() for body in map(json.dumps, bodies)]
-    waiting = cycle(messages) if while_true else iter(messages)
+    waiting = iter(messages)
     times: list[float] = []
     finished = asyncio.Event()
 
@@ -110,11 +109,12 @@ def _load(
             if not headers.startswith(b"http/1.1 200"):
                 raise RuntimeError(body.decode())
             times.append((time.perf_counter() - began) * 1000)
+        finished.set()
         writer.close()
 
     async def watch() -> None:
         while while_true and not finished.is_set():
-            await asyncio.sleep(0.25)
+            await asyncio.sleep(0.1)
             if not await asyncio.to_thread(while_true):
                 finished.set()
 

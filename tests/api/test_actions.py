@@ -71,3 +71,15 @@ def test_a_scan_that_waits_for_a_key_goes_on_once_one_is_saved(youtube, make_app
     owner.put("/v1/connections/youtube/key", json={"value": youtube.env["TIRAI_YOUTUBE_API_KEY"]})
     run_until_idle(store)
     assert owner.get(url).json["comments"] == 2
+
+
+def test_a_platform_key_is_tried_first_and_never_shown(youtube, make_app, client_with):
+    owner = client_with(make_app(youtube_api_key=None), "owner")
+    url, key = "/v1/connections/youtube/key", youtube.env["TIRAI_YOUTUBE_API_KEY"]
+    assert owner.put(url, json={"value": key}).status_code == 204
+    assert owner.put(url, json={"value": "mistyped"}).status_code == 400
+    response = owner.get("/v1/connections")
+    assert [found["key"] for found in response.json["connections"]] == ["stored", None]
+    assert key not in response.text
+    owner.delete(url)
+    assert owner.get("/v1/connections").json["connections"][0]["key"] is None

@@ -29,7 +29,7 @@ def test_the_document_is_valid_and_names_each_routes_scope(client):
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode), ids=lambda mode: mode.value)
-def test_no_request_gets_a_5xx_or_an_undescribed_answer(app, store, owner, mode):
+def test_no_request_gets_a_5xx_or_an_undescribed_answer(youtube, x, app, store, owner, mode):
     owner.post("/v1/scans/sample")
     run_until_idle(store)
     headers = {"Authorization": f"Bearer {keys.create_key(store, 'test', 'owner')}"}

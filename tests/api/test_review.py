@@ -65,12 +65,3 @@ def test_the_owners_rules_bear_on_the_very_next_verdict(owner, client):
     for rule in owner.get("/v1/rules").json["rules"]:
         assert owner.delete(f"/v1/rules/{rule['id']}").status_code == 204
     assert judged() == before
-
-
-def test_a_stored_platform_key_is_never_shown(owner):
-    assert owner.put("/v1/connections/youtube/key", json={"value": "rahasia123"}).status_code == 204
-    response = owner.get("/v1/connections")
-    assert [found["key"] for found in response.json["connections"]] == ["stored", None]
-    assert "rahasia123" not in response.text
-    owner.delete("/v1/connections/youtube/key")
-    assert owner.get("/v1/connections").json["connections"][0]["key"] is None

@@ -31,8 +31,8 @@ def list_connections() -> Connections:
 @blueprint.input(PlatformKey, arg_name="body")
 @blueprint.output({}, status_code=204)
 def save_key(platform: str, body: PlatformKey) -> str:
-    """Store the key that reads `youtube` or `x`. Scans that waited for one go on."""
-    vault.save_key(current().store, platform, body.value)
+    """Store the key that reads `youtube` or `x`, unless it is refused. Waiting scans go on."""
+    status.save_tested_key(current().store, platform, body.value)
     scans.resume_for_access(current().store, platform)
     return ""
 

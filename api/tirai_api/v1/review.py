@@ -66,7 +66,7 @@ def get(id: int) -> Item:
 @blueprint.input(Decision, arg_name="body")
 @blueprint.output(Count)
 def decide(body: Decision) -> Count:
-    """Confirm, dismiss or reopen comments. Each decision is kept as a correction."""
+    """Confirm, dismiss or reopen comments. Those picked by id or group become corrections."""
     return Count(count=decisions.decide(current().store, body.chosen(), body.decision, body.labels))
 
 
