@@ -256,3 +256,11 @@ def test_a_closed_chat_does_not_cost_a_video_its_comments(youtube, store):
     youtube.fail("messages", error(403, "forbidden"))
     run = Run(store, LINK).to_end()
     assert (run.ids, run.notices) == (ids, [("forbidden", VIDEO)])
+
+
+@pytest.mark.parametrize("times, playlists", [(2, 0), (3, 1)])
+def test_a_channel_whose_list_keeps_failing_is_read_by_video(youtube, store, times, playlists):
+    ids = youtube.add_video(VIDEO, texts(3))
+    youtube.fail("commentThreads", error(400, "processingFailure"), times=times)
+    assert Run(store, "@kanal").to_end().ids == ids
+    assert len(youtube.calls("playlistItems")) == playlists

@@ -10,6 +10,8 @@ from tirai_worker.collectors.youtube_client import YouTubeClient
 from tirai_worker.collectors.youtube_threads import Playlist, Reader, Threads, titles_of
 from tirai_worker.collectors.youtube_watch import watch_round
 
+_CHANNEL_TRIES = 3
+
 
 class YouTubeCollector:
     """Cursor: what was `found` out about the target, the `chat` while it is live, the `list`."""
@@ -54,10 +56,20 @@ class YouTubeCollector:
             if found.get("live") and skip.code == "comments_disabled":
                 yield Page([], cursor, done=True)
             elif found.get("uploads"):
-                # YouTube refuses some channels' list of all threads; their videos can be read.
-                yield from self._comments({"found": {"playlist": found["uploads"]}})
+                yield from self._video_by_video(found)
             else:
                 raise
+        except Retry as error:
+            if error.code != "failed" or cursor.get("list") or not found.get("uploads"):
+                raise
+            if (failures := cursor.get("failures", 0) + 1) < _CHANNEL_TRIES:
+                yield Page([], cursor | {"failures": failures}, wait=failures)
+            else:
+                yield from self._video_by_video(found)
+
+    def _video_by_video(self, found: Cursor) -> Iterator[Page]:
+        """For a channel whose list of all threads YouTube refuses, or fails from its start."""
+        return self._comments({"found": {"playlist": found["uploads"]}})
 
     def _read(self, reader: Reader, state: Cursor) -> Iterator[Page]:
         if self.watch:
