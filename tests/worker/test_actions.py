@@ -81,7 +81,7 @@ def test_the_owner_trusted_authors_and_files_are_never_acted_on(youtube, x, stor
     youtube.add_video(VIDEO)
     youtube.add_comment(VIDEO, RUDE, author_id=OWNER)
     youtube.add_comment(VIDEO, RUDE, author="@teman")
-    x.add_post(RUDE, author="pemilik")
+    x.add_post(RUDE, root="100", author="pemilik")
     youtube.connect(store), x.connect(store)
     scan_file(store, [("Ug00000000", RUDE)], header=("id", "text"))
     posted = scans.PostedComment(text=RUDE, id="Ug00000000", author="@Kanal")
@@ -187,3 +187,14 @@ def test_a_preview_leaves_out_what_the_rule_would(youtube, x, store):
         automatic.preview(store, automatic.create(store, "any", 0, a).id) for a in automatic.ACTIONS
     ]
     assert [preview.count for preview in previews] == [2, 1, 0, 1]
+
+
+def test_on_x_only_replies_are_hidden_and_a_new_scan_knows_it(x, any_store):
+    [reply], post = x.add_conversation("100", [f"@pemilik {RUDE}"]), x.add_post(f"@pemilik {RUDE}")
+    x.connect(any_store)
+    scanned(any_store, "x.com/pemilik")
+    assert requests.request(any_store, EVERYTHING).skipped == {"not_applicable": 1}
+    send(any_store)
+    found = items(any_store, scan_id=scanned(any_store, "x.com/pemilik"), status="flagged")
+    states = {item.external_id: (item.decision, item.actions) for item in found}
+    assert states == {reply: ("confirmed", ["unhide"]), post: (None, [])}

@@ -42,6 +42,8 @@ def fitting(comment: Any) -> list[str]:
     """The actions that exist for such a comment, the default first."""
     if not comment.external_id:
         return []
+    if comment.platform == "x" and comment.external_id == comment.container_id:
+        return []  # only a reply can be hidden
     return [
         name
         for name, kind in KINDS.items()

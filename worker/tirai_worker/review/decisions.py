@@ -67,7 +67,14 @@ def record(
 
 
 def inherit(db: sa.Connection, ids: Sequence[int]) -> None:
-    """Dismiss the new comments that the owner dismissed in another scan."""
+    """Dismiss the new comments that the owner dismissed in another scan.
+
+    X goes on listing a hidden reply, so one of those is settled too.
+    """
+    hidden = sa.select(c.id).where(among(c.id, ids), _IS_COPY, _copy.moderation == "hidden")
+    if found := db.scalars(hidden).all():
+        mark(db, found, "confirmed")
+        db.execute(t.comments.update().where(among(c.id, found)).values(moderation="hidden"))
     cleared = sa.select(c.id).where(among(c.id, ids), _IS_COPY, _copy.decision == "dismissed")
     if found := db.scalars(cleared).all():
         mark(db, found, "dismissed")
