@@ -98,3 +98,11 @@ def test_rows_of_a_youtube_download_link_to_their_comments(store):
     run_until_idle(store)
     watch = f"https://www.youtube.com/watch?v={VIDEO}"
     assert {item.url for item in items(store)} == {None, f"{watch}&lc={rows[0][0]}"}
+
+
+def test_one_offence_in_each_of_several_scans_adds_up(store, monkeypatch):
+    monkeypatch.setattr(reports, "TOP", 1)
+    for authors in (["budi", "tono", "tono"], ["budi"], ["budi"]):
+        scan_file(store, [(name, RUDE) for name in authors], header=("author", "text"))
+    run_until_idle(store)
+    assert [(x.name, x.flagged) for x in reports.report(store).offenders] == [("budi", 3)]

@@ -48,8 +48,8 @@ def moment(time: datetime) -> str:
     return f"{dates.format_datetime(local, 'd MMM y, HH:mm', locale=language())} {local:%Z}"
 
 
-def exact(time: datetime) -> str:
-    return time.astimezone(zone()).isoformat(" ", "seconds")
+def exact(time: datetime, where: tzinfo | None = None) -> str:
+    return time.astimezone(where or zone()).isoformat(" ", "seconds")
 
 
 def ago(time: datetime) -> str:

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 
 from tirai_api.context import current
+from tirai_api.dashboard.formats import zone
 from tirai_api.dashboard.review import chosen_filter
 from tirai_worker import scans
 from tirai_worker.review import reports
@@ -22,6 +23,7 @@ def evidence() -> str:
         "evidence.html",
         scan=None if chosen.scan_id is None else scans.get_scan(store, chosen.scan_id),
         filter=chosen,
+        zone=zone(),
         evidence=reports.evidence(store, chosen),
         model=current().model.name,
     )

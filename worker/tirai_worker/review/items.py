@@ -1,7 +1,7 @@
 """A stored comment as the owner reviews it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -18,6 +18,7 @@ from tirai_worker.review.filters import group_name
 from tirai_worker.review.ids import among
 from tirai_worker.store import Store
 from tirai_worker.store import tables as t
+from tirai_worker.store.comments import Row
 from tirai_worker.store.verdicts import verdict_of
 
 a, c = t.actions.c, t.comments.c
@@ -55,15 +56,14 @@ class Item:
     spans: list[Span] = field(default_factory=list)
 
 
+_FIELDS = frozenset(Item.__annotations__)
+
+
 def load_items(db: sa.Connection, ids: Sequence[int]) -> list[Item]:
     """In the order of `ids`."""
-    rows = {row.id: row for row in db.execute(sa.select(t.comments).where(among(c.id, ids)))}
-    subjects = {subject_of(row, name) for row in rows.values() for name in fitting(row)}
-    unfinished = sa.select(a.platform, a.external_id, a.action).where(
-        a.run_at.is_not(None), a.subject.in_(subjects)
-    )
-    pending = {(platform, key): action for platform, key, action in db.execute(unfinished)}
-    guard = Guard(db)
+    # A plain tuple's fields are several times quicker to read than a result row's.
+    rows = {row.id: Row(*row) for row in db.execute(sa.select(t.comments).where(among(c.id, ids)))}
+    pending, guard = _pending(db, rows.values()), Guard(db)
     return [_item(rows[key], pending, guard) for key in ids if key in rows]
 
 
@@ -84,8 +84,17 @@ def add_spans(store: Store, items: Sequence[Item]) -> None:
             item.spans = verdict.spans if isinstance(verdict, ExplainedVerdict) else []
 
 
+def _pending(db: sa.Connection, rows: Iterable[Row]) -> dict[tuple[str, str], str]:
+    unfinished = sa.select(a.platform, a.external_id, a.action).where(a.run_at.is_not(None))
+    if not db.execute(unfinished.limit(1)).first():
+        return {}
+    subjects = {subject_of(row, name) for row in rows for name in fitting(row)}
+    found = db.execute(unfinished.where(a.subject.in_(subjects)))
+    return {(platform, key): action for platform, key, action in found}
+
+
 def _item(row: Any, pending: dict[tuple[str, str], str], guard: Guard) -> Item:
-    stored = {name: value for name, value in row._mapping.items() if name in Item.__annotations__}
+    stored = {name: value for name, value in zip(Row._fields, row, strict=True) if name in _FIELDS}
     derived: dict[str, Any] = {
         "url": row.url or comment_url(row.platform, row.kind, row.container_id, row.external_id),
         "by_owner": guard.protects(row) == "own_comment",

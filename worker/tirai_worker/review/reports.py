@@ -108,9 +108,11 @@ def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> E
     return Evidence(now(), total, items)
 
 
-def _top(db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0) -> list[Any]:
+def _top(
+    db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0, *more: Any
+) -> list[Any]:
     """The keys with most flagged comments."""
-    where = among(s.scan_id, scan_ids) & (s.dimension == dimension)
+    where = sa.and_(among(s.scan_id, scan_ids), s.dimension == dimension, *more)
     if len(scan_ids) == 1:
         flagged: Any = s.flagged
         query = sa.select(t.totals).where(where, flagged >= least)
@@ -129,7 +131,11 @@ def _container(row: Any) -> Container:
 
 
 def _offenders(db: sa.Connection, scan_ids: list[int]) -> list[Offender]:
-    rows = _top(db, scan_ids, "author", least=2)
+    # Most authors have one flagged comment in a scan. Adding those up is slow, and it is needless
+    # when there are enough others with more than one for each scan.
+    rows = _top(db, scan_ids, "author", 2, s.flagged > 1)
+    if len(scan_ids) > 1 and (len(rows) < TOP or rows[-1].flagged <= len(scan_ids)):
+        rows = _top(db, scan_ids, "author", 2)
     if len(scan_ids) == 1:
         return [Offender(x.key, x.title, x.flagged, x.hate, x.abusive, x.gambling) for x in rows]
     # The totals hold a comment once for each scan, so the authors that they name are recounted.
