@@ -124,17 +124,34 @@ const tirai = await Browser.launch();
 console.log(`Load average ${loadavg()[0]!.toFixed(1)}`);
 
 const page = await tirai.open(m.WATCH, m.watch());
-const warm = [];
-for (let batch = 0; batch < 200; batch++)
-  warm.push(await add(page, "#contents", m.threads(...slice(batch)), 200));
-console.log(`${BATCH} new comments, warm: ${spread(warm)}`);
+const system = await tirai.context.browser()!.newBrowserCDPSession();
 
-const cold = [];
-for (let batch = 200; batch < 220; batch++) {
-  await tirai.stopWorker();
-  cold.push(await add(page, "#contents", m.threads(...slice(batch)), 200));
+/** Milliseconds that all of Chromium's processes have run, which other programs hardly change. */
+async function processorTime(): Promise<number> {
+  const { processInfo } = await system.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
 }
-console.log(`${BATCH} new comments, service worker stopped: ${spread(cold)}`);
+
+async function timeBatches(
+  name: string,
+  first: number,
+  count: number,
+  prepare?: () => Promise<void>,
+): Promise<void> {
+  const times = [];
+  const before = await processorTime();
+  for (let batch = first; batch < first + count; batch++) {
+    await prepare?.();
+    times.push(await add(page, "#contents", m.threads(...slice(batch)), 200));
+  }
+  const each = ((await processorTime()) - before) / count;
+  console.log(
+    `${BATCH} new comments, ${name}: ${spread(times)}; ${each.toFixed(0)} ms of processor time`,
+  );
+}
+
+await timeBatches("warm", 0, 200);
+await timeBatches("service worker stopped", 200, 20, () => tirai.stopWorker());
 
 const session = await tirai.context.newCDPSession(page);
 const longest = await longestScript(session, async () => {
@@ -166,4 +183,5 @@ for (let batch = 0; batch < texts.length / BATCH; batch++) {
     `Live chat, ${count} messages: page ${await heapOfPage(chatSession)}; worker ${await heapOfWorker(chatSession)}`,
   );
 }
+console.log(`Load average ${loadavg()[0]!.toFixed(1)}`);
 await tirai.context.close();
