@@ -22,12 +22,12 @@ from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
 from tirai_training.network import Network
 from tirai_training.recipes import datasets
-from tirai_training.recipes.checkpoints import remember, stamp
+from tirai_training.recipes.checkpoints import progress, remember, stamp
 from tirai_training.recipes.experiment import Array, Fitted, Options, hold_out
 from tirai_training.recipes.samplers import oversample
 
 SCHEDULE = fitting.Schedule(
-    epochs=6, batch=64, rate=4e-3, table_rate=0.05, dropout=0.2, adversarial=5.0
+    epochs=4, batch=64, rate=4e-3, table_rate=0.05, dropout=0.2, adversarial=5.0
 )
 QUICK_SCHEDULE = fitting.Schedule(epochs=2, batch=32)
 UNITS = 128
@@ -56,7 +56,7 @@ def starting_point(data: datasets.Dataset, options: Options) -> Start:
         texts = datasets.outside_texts(data, options.quick)
         text = tables.build_tables(texts, keep=(), size=40_000)
         table = vectors.learn(
-            map(_Tokeniser(text), texts),
+            map(_Tokeniser(text), progress(texts, "Tirai's word vectors (a few minutes)")),
             text["vocabulary"],
             dimensions=32 if options.quick else 96,
             buckets=10_000 if options.quick else 100_000,
