@@ -4,6 +4,7 @@ Granian answers HTTP in child processes. Without Redis, jobs run in this one, so
 never holds the interpreter that a request needs.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -88,7 +89,9 @@ def _load_app(settings: Settings, host: str) -> "Flask":
 
     from tirai_api.app import create_app
 
-    return create_app(settings, host)
+    app = create_app(settings, host)
+    gc.freeze()  # or each full collection would hold every request while it walks the libraries
+    return app
 
 
 def _exit_with_parent() -> None:
