@@ -163,7 +163,8 @@ def test_every_job_is_delivered_again_and_each_worker_loads_the_model_once(
                 for item in [] if queues.waiting(lane) else items * 2:
                     queues.put(lane, item)
 
-    threading.Thread(target=repeat, daemon=True).start()
+    repeater = threading.Thread(target=repeat)
+    repeater.start()
     try:
         with tirai_process("worker", "--workers", 2, **options) as workers:
             with scan.halfway():
@@ -174,6 +175,7 @@ def test_every_job_is_delivered_again_and_each_worker_loads_the_model_once(
             loads = workers.stdout.readlines()
     finally:
         over.set()
+        repeater.join()
     assert len(loads) == len(set(loads)) == 2
 
 
