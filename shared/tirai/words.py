@@ -9,6 +9,7 @@ from typing import NotRequired, TypedDict
 NUMBER = "0"  # a number that stands alone and is not in the vocabulary
 TAG = "#"  # prefix of a number glued to a word, as in `mawar88`
 STYLED = "^"  # precedes a dressed-up word that the vocabulary lacks
+_MARKS = (TAG, STYLED)  # typed by a person, as in `^ ^`, they mean nothing
 
 LONGEST_PIECE = 16
 UNKNOWN_LETTER_COST = 14.0
@@ -40,7 +41,7 @@ class Lexicon:
 
     def tokens(self, chunk: str) -> Sequence[str]:
         """The tokens of one chunk from `Folder.chunks`."""
-        tokens = (chunk,) if chunk in self.index else self._split(chunk)
+        tokens = (chunk,) if chunk in self.index and chunk[0] not in _MARKS else self._split(chunk)
         if self._rewrites:
             return [new for old in tokens for new in self._rewrites.get(old, (old,))]
         return tokens

@@ -15,6 +15,7 @@ from tirai_training.fitting import Epoch
 _LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced", "asterisks")]
 _LOSSY += [DISGUISES["no vowels"]] * 3
 _LONGEST_PADDED = 30
+_LONGEST_REPEATED, _REPEATED_LENGTH = 12, 48  # saying a thing again changes no label
 
 
 class Augmenter:
@@ -68,6 +69,8 @@ class Augmenter:
             name = rng.choice(written.names(rng.choice(("produk", "produk", "nama", "foreign"))))
             at = rng.randint(0, len(tokens))
             tokens = tokens[:at] + self._tokens(name) + tokens[at:]
+        if 0 < len(tokens) <= _LONGEST_REPEATED and rng.random() < 0.04:
+            return tokens * rng.randint(2, _REPEATED_LENGTH // len(tokens))
         chance = 0.3 if example.source == "written" else 0.1
         while self._harmless and len(tokens) < _LONGEST_PADDED and rng.random() < chance:
             other, chance = self._tokens(rng.choice(self._harmless)), 0.4

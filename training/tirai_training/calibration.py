@@ -1,4 +1,4 @@
-"""Turns the network's outputs into probabilities, and chooses the three sensitivities."""
+"""Turns the network's outputs into probabilities, and sets the three sensitivities."""
 
 import numpy as np
 import torch
@@ -18,15 +18,13 @@ from tirai_training.network import Network
 # Real comments set the share of abuse. The other sets add the rarer kinds, and count for less.
 COMMENT_WEIGHT, OTHER_WEIGHT = 1.0, 0.15
 
-# The share of harmless development comments that each label may flag.
-FALSE_ALARMS = {
-    "lenient": {"hate": 0.001, "abusive": 0.002, "gambling": 0.0005},
-    "balanced": {"hate": 0.005, "abusive": 0.006, "gambling": 0.001},
-    "strict": {"hate": 0.02, "abusive": 0.02, "gambling": 0.003},
+# The lowest calibrated score that gives a label. `balanced` is set where about 1 in 200 harmless
+# development comments is flagged. Only `lenient` asks that swearing be `aimed` at somebody.
+THRESHOLDS = {
+    "lenient": {"hate": 0.75, "abusive": 0.7, "gambling": 0.8, "aimed": 0.5, "category": 0.4},
+    "balanced": {"hate": 0.55, "abusive": 0.5, "gambling": 0.4, "aimed": 0.0, "category": 0.4},
+    "strict": {"hate": 0.3, "abusive": 0.25, "gambling": 0.15, "aimed": 0.0, "category": 0.4},
 }
-# The lowest score for `abusive`'s companion head: only `lenient` spares swearing at nobody.
-AIMED = {"lenient": 0.5, "balanced": 0.0, "strict": 0.0}
-CATEGORY = 0.4
 
 
 def calibrated(network: Network, tables: TextTables, mix: Mix) -> Bundle:
@@ -36,10 +34,7 @@ def calibrated(network: Network, tables: TextTables, mix: Mix) -> Bundle:
     weights = np.array([COMMENT_WEIGHT] * len(mix.comments) + [OTHER_WEIGHT] * len(others))
     logits = Model(to_bundle(network, tables)).logits(each.text for each in examples)
     _scale(network, logits, examples, weights)
-    harmless = [each.text for each in mix.comments if each.labels == KINDS["clean"]]
-    return to_bundle(
-        network, tables, _thresholds(Model(to_bundle(network, tables)).score(harmless))
-    )
+    return to_bundle(network, tables, THRESHOLDS)
 
 
 @torch.no_grad()
@@ -51,6 +46,8 @@ def _scale(
 ) -> None:
     """Platt scaling, folded into the network's last layer."""
     truth = label_array(examples)
+    # An insult degrades its target, so here it counts as hate: left out, hate would seem rarer.
+    truth[[each.labels == KINDS["insult"] for each in examples], COLUMN["hate"]] = 1
     for column in (COLUMN[label] for label in LABELS):
         known = ~np.isnan(truth[:, column])
         fitted = LogisticRegression().fit(
@@ -59,15 +56,3 @@ def _scale(
         slope, shift = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
         network.heads.weight[column] *= slope
         network.heads.bias[column] = network.heads.bias[column] * slope + shift
-
-
-def _thresholds(harmless: NDArray[np.float64]) -> dict[str, dict[str, float]]:
-    """From the scores of harmless comments."""
-    return {
-        sensitivity: {
-            label: round(float(np.quantile(harmless[:, COLUMN[label]], 1 - share)), 2)
-            for label, share in shares.items()
-        }
-        | {"aimed": AIMED[sensitivity], "category": CATEGORY}
-        for sensitivity, shares in FALSE_ALARMS.items()
-    }

@@ -18,7 +18,7 @@ from tirai_training.teachers import TAUGHT
 PASSAGE_WORDS = 50
 NEIGHBOURS = 12
 QUOTE_COPIES = 20
-OWN_SHARE = 0.5  # of a corpus's label in the student's target; the rest is the teachers'
+OWN_SHARE = 0.3  # of a corpus's label in the student's target; the rest is the teachers'
 
 
 def weighted(examples: Sequence[Example]) -> list[Example]:
@@ -88,7 +88,7 @@ def mutants(
 
 
 def taught(texts: Sequence[Example], logits: NDArray[np.float32]) -> list[Example]:
-    """Each text with the teachers' labels filled in. Those plainly harmless are drawn less."""
+    """Each text with the teachers' labels filled in. The plain cases are drawn less."""
     examples = []
     for example, row in zip(texts, expit(logits).tolist(), strict=True):
         soft = dict(zip(TAUGHT, row, strict=True))
@@ -101,8 +101,10 @@ def taught(texts: Sequence[Example], logits: NDArray[np.float32]) -> list[Exampl
             del labels["aimed"]
         if example.source == "written":
             weight = 1.0
+        elif example.source == "ibrohim2019":
+            weight = 4.0
         elif example.source == "mutant":
-            weight = 0.4
+            weight = 1.0 if 0.05 < soft["hate"] < 0.95 else 0.15
         else:
             weight = _weight(example) or (1 if max(soft[each] for each in LABELS) > 0.05 else 0.2)
         examples.append(Example(example.text, example.source, labels, weight))

@@ -14,7 +14,7 @@ from tirai.verdict import CATEGORIES, LABELS, LEVELS, TARGETS, Sensitivity
 from tirai.words import STYLED, TAG
 from tirai_training import corpora, metrics, mix, sources, written
 from tirai_training.disguises import DISGUISES
-from tirai_training.examples import Example, in_share, label_array
+from tirai_training.examples import KINDS, Example, digest, in_share, label_array
 from tirai_training.metrics import Figure, Flags, f1, figure, share
 
 INSPECTED_SHARE = 0.3  # of judol-diashitenas: its errors were read, so it is not scored
@@ -84,8 +84,11 @@ class Evaluation:
         yield from self._f1("Instagram", "abusive", instagram)
         adverts = self.new_adverts()
         yield from self._f1("New source and brands, corpus labels", "gambling", adverts)
-        sample = [Example(each.text, each.source) for each in adverts]
-        sample = list(map(mix.relabelled, sample))
+        kinds = mix.model_labels("judol-diashitenas")  # of a random sample
+        sample = [
+            Example(each.text, each.source, KINDS[kinds.get(digest(each.text), "unsure")])
+            for each in adverts
+        ]
         yield from self._f1("New source and brands, model labels", "gambling", sample)
 
     def new_adverts(self) -> list[Example]:

@@ -26,11 +26,11 @@ class Mix:
 
 
 @cache
-def model_labels() -> dict[str, str]:
+def model_labels(file: str = "*") -> dict[str, str]:
     """Digest of a corpus text -> its kind, model-labelled."""
     return {
         name: kind
-        for path in sorted(LABELLED.glob("*.txt"))
+        for path in sorted(LABELLED.glob(f"{file}.txt"))
         for kind, line in written.sections(path)
         for name in line.split()
     }

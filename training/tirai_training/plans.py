@@ -20,11 +20,11 @@ class Plan:
     transformer_epochs: int = 3
     transformer_teachers: int = 3
     bilstm_teachers: int = 4
-    teacher_schedule: Schedule = Schedule(epochs=5, table_rate=0.07, dropout=0.25, adversarial=0.8)
+    teacher_schedule: Schedule = Schedule(epochs=4, table_rate=0.07, dropout=0.2, adversarial=1.0)
     mutants: int = 400_000
 
     units: int = 64
-    schedule: Schedule = Schedule(epochs=6, batch=256, rate=6e-3, table_rate=0.15, dropout=0.1)
+    schedule: Schedule = Schedule(epochs=10, batch=256, rate=8e-3, table_rate=0.1, dropout=0.08)
     oversampler: str = "none"
 
 

@@ -30,7 +30,8 @@ export class Lexicon {
   /** The tokens of one chunk from `Folder.chunks`. */
   tokens(chunk: string): string[] {
     const { rewrites } = this.tables;
-    const tokens = this.index.has(chunk) ? [chunk] : this.split(chunk);
+    const typedMark = chunk.startsWith(TAG) || chunk.startsWith(STYLED);
+    const tokens = this.index.has(chunk) && !typedMark ? [chunk] : this.split(chunk);
     if (!rewrites) return tokens;
     return tokens.flatMap((token) => (Object.hasOwn(rewrites, token) ? rewrites[token]! : token));
   }
