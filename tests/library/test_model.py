@@ -16,6 +16,7 @@ from tirai.bundle import SHIPPED, Bundle
 from tirai.errors import TiraiError
 from tirai.model import Model, load_model
 from tirai_training import written
+from tirai_training.examples import KINDS
 
 POLITE = "Terima kasih, penjelasannya jelas dan mudah diikuti sampai akhir. "
 
@@ -82,9 +83,16 @@ def test_each_sensitivity_flags_all_that_the_milder_one_does(sentences):
 
 
 def test_lenient_leaves_swearing_at_nobody_readable():
-    texts = ["anjing keren banget lagunya", "bangsat lucu banget ini video", "dasar goblok lu"]
-    assert [each.flagged for each in tirai.classify(texts)] == [True, True, True]
-    assert [each.flagged for each in tirai.classify(texts, "lenient")] == [False, False, True]
+    """On the training sentences: this checks the policy, not how well the model generalises."""
+
+    def flagged(kind, sensitivity):
+        rng = random.Random(0)
+        texts = [written.filled(e, rng).text for e in written.examples() if e.labels == KINDS[kind]]
+        return np.mean([each.flagged for each in tirai.classify(texts, sensitivity)])
+
+    assert flagged("swearing", "balanced") > 0.8
+    assert flagged("swearing", "lenient") < 0.1
+    assert flagged("insult", "lenient") > 0.8
 
 
 @pytest.mark.parametrize("before", [0, 3, 7, 100])

@@ -4,7 +4,7 @@ import logging
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,8 +14,7 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 
 from tirai.bundle import Bundle
-from tirai.text import Folder
-from tirai.words import STYLED, Lexicon, TextTables
+from tirai.words import STYLED, TextTables
 from tirai_training import calibration, distil, export, tables, teachers, vectors
 from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
@@ -26,6 +25,7 @@ from tirai_training.oversampling import oversampled
 from tirai_training.plans import Plan
 from tirai_training.recipes.checkpoints import remember, stamp
 from tirai_training.recipes.preprocessing import preprocessor
+from tirai_training.tables import Tokeniser
 
 if TYPE_CHECKING:
     from tirai_training.transformer import Transformer
@@ -126,10 +126,8 @@ class Rebuild:
         return built
 
     @cached_property
-    def tokens(self) -> Callable[[str], list[str]]:
-        chunks = Folder(self.tables["fold"], self.tables["patterns"]).chunks
-        tokens = cache(Lexicon(self.tables).tokens)
-        return lambda text: [token for chunk in chunks(text) for token in tokens(chunk)]
+    def tokens(self) -> Tokeniser:
+        return tables.tokeniser(self.tables)
 
     @cached_property
     def vectors(self) -> NDArray[np.float32]:

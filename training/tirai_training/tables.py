@@ -10,7 +10,7 @@ from functools import cache
 from anyascii import anyascii
 
 from tirai.text import Folder
-from tirai.words import NUMBER, STYLED, TAG, TextTables
+from tirai.words import NUMBER, STYLED, TAG, Lexicon, TextTables
 
 # Each pattern means the same in Python and in JavaScript with the `u` flag.
 PATTERNS = {
@@ -143,6 +143,16 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
         vocabulary=vocabulary,
         aliases={alias: word for alias, word in aliases.items() if alias != word},
     )
+
+
+Tokeniser = Callable[[str], list[str]]
+
+
+def tokeniser(tables: TextTables) -> Tokeniser:
+    """Text to tokens as in serving, before there is a model."""
+    chunks = Folder(tables["fold"], tables["patterns"]).chunks
+    tokens = cache(Lexicon(tables).tokens)
+    return lambda text: [token for chunk in chunks(text) for token in tokens(chunk)]
 
 
 def rewrites(tables: TextTables, preprocess: Callable[[str], str]) -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import torch
@@ -14,9 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
-from tirai.text import Folder
 from tirai.verdict import HEADS
-from tirai.words import Lexicon, TextTables
+from tirai.words import TextTables
 from tirai_training import fitting, sources, tables, vectors
 from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
@@ -42,21 +41,12 @@ class Start:
     table: Array
 
 
-class _Tokeniser:
-    def __init__(self, text: TextTables) -> None:
-        self._chunks = Folder(text["fold"], text["patterns"]).chunks
-        self._tokens = cache(Lexicon(text).tokens)
-
-    def __call__(self, text: str) -> list[str]:
-        return [token for chunk in self._chunks(text) for token in self._tokens(chunk)]
-
-
 def starting_point(data: datasets.Dataset, options: Options) -> Start:
     def compute() -> Start:
         texts = datasets.outside_texts(data, options.quick)
         text = tables.build_tables(texts, keep=(), size=40_000)
         table = vectors.learn(
-            map(_Tokeniser(text), progress(texts, "Tirai's word vectors (a few minutes)")),
+            map(tables.tokeniser(text), progress(texts, "Tirai's word vectors (a few minutes)")),
             text["vocabulary"],
             dimensions=32 if options.quick else 96,
             buckets=10_000 if options.quick else 100_000,
@@ -75,7 +65,7 @@ def learn(
 
     The variant adds a TF-IDF regression's logits to the network's, each scaled to one spread.
     """
-    tokens = _Tokeniser(start.text)
+    tokens = tables.tokeniser(start.text)
     kept, held = hold_out(labels, 0.2, seed)
     history: list[dict[str, float]] = []
 
@@ -112,7 +102,7 @@ def best_cut(logits: Array, labels: Array) -> float:
     return float(cuts[np.argmax(flagged @ labels / (flagged.sum(axis=1) + labels.sum()))])
 
 
-def _regression(tokens: _Tokeniser) -> Pipeline:
+def _regression(tokens: tables.Tokeniser) -> Pipeline:
     tfidf = partial(
         TfidfVectorizer,
         preprocessor=lambda text: " ".join(tokens(sources.shown(text))),
@@ -132,7 +122,7 @@ def _network(
     watch: Callable[[Network], None],
     seed: int,
     start: Start,
-    tokens: _Tokeniser,
+    tokens: tables.Tokeniser,
     schedule: fitting.Schedule,
 ) -> Network:
     """`watch` sees the network before the first epoch and after each."""
@@ -152,7 +142,7 @@ def _network(
 
 
 @torch.no_grad()
-def _logits(network: Network, tokens: _Tokeniser, texts: Array) -> Array:
+def _logits(network: Network, tokens: tables.Tokeniser, texts: Array) -> Array:
     sentences = [tokens(sources.shown(text))[: fitting.LONGEST] for text in texts]
     numbered = network.bags.number(sentences)
     logits = np.full(len(texts), _EMPTY_LOGIT)
