@@ -23,6 +23,11 @@ def test_labels_by_name(tmp_path):
     assert labels(tmp_path, lines, "mine.jsonl") == [RUDE, CLEAN]
 
 
+def test_a_corrected_export_keeps_its_clean_comments(tmp_path):
+    content = "text,flagged,labels,score_hate\nbego lu,TRUE,abusive,0.2\nhalo,FALSE,,0.0\n"
+    assert labels(tmp_path, content) == [RUDE, CLEAN]
+
+
 def test_a_yes_or_no_column_needs_its_meaning(tmp_path):
     content = "text,label\nbego lu,1\nhalo,0\n"
     assert labels(tmp_path, content, label="abusive") == [{"abusive": 1}, {"abusive": 0}]

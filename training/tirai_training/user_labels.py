@@ -51,6 +51,8 @@ def _labels(row: Mapping[str, Any], label: str | None) -> dict[str, float]:
     if not answers:
         cell = next((row[name] for name in _LIST_COLUMNS if name in row), None)
         if label is None:
+            if "flagged" in row and not _plain(cell):
+                cell = "clean"  # Tirai's own spreadsheets leave a clean comment's labels blank
             return _named(cell)
         answers = {label: _plain(cell)}
     for name, answer in answers.items():
