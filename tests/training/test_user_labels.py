@@ -24,8 +24,8 @@ def test_labels_by_name(tmp_path):
 
 
 def test_a_corrected_export_keeps_its_clean_comments(tmp_path):
-    content = "text,flagged,labels,score_hate\nbego lu,TRUE,abusive,0.2\nhalo,FALSE,,0.0\n"
-    assert labels(tmp_path, content) == [RUDE, CLEAN]
+    content = "text,flagged,labels,score_hate\nbego lu,TRUE,hate abusive,0.9\nhalo,FALSE,,0.0\n"
+    assert labels(tmp_path, content) == [RUDE | {"hate": 1}, CLEAN]
 
 
 def test_a_yes_or_no_column_needs_its_meaning(tmp_path):

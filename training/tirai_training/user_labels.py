@@ -1,5 +1,6 @@
 """A user's own labelled file, as examples."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,7 @@ def _labels(row: Mapping[str, Any], label: str | None) -> dict[str, float]:
 
 def _named(cell: Any) -> dict[str, float]:
     listed = ",".join(map(str, cell)) or "clean" if isinstance(cell, list) else cell
-    names = [name.strip() for name in _plain(listed).replace(";", ",").split(",") if name.strip()]
+    names = re.findall(r"hate speech|ujaran kebencian|[^,;\s]+", _plain(listed))
     for name in names:
         if name in _YES + _NO:
             raise ValueError(f"the label is {name}. Say what that marks, as in --label abusive.")
