@@ -1,6 +1,5 @@
 """Teachers: larger models that learn from the same mix, then label every text for the student."""
 
-import logging
 import random
 from collections.abc import Callable, Sequence
 
@@ -14,8 +13,6 @@ from sklearn.pipeline import make_union
 from tirai.verdict import HEADS
 from tirai_training.fitting import LONGEST, Epoch, batches
 from tirai_training.network import Network
-
-log = logging.getLogger(__name__)
 
 Draw = Callable[[random.Random], Epoch]
 Sentences = Sequence[Sequence[str]]

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -105,10 +105,8 @@ class Transformer(nn.Module):
         )["input_ids"]
         return pieces
 
-    def _groups(
-        self, pieces: list[list[int]], size: int, rng: random.Random
-    ) -> Iterator[list[int]]:
-        return iter(batches(list(map(len, pieces)), size, rng))
+    def _groups(self, pieces: list[list[int]], size: int, rng: random.Random) -> list[list[int]]:
+        return batches(list(map(len, pieces)), size, rng)
 
     def _padded(self, pieces: list[list[int]], group: list[int]) -> tuple[Tensor, Tensor]:
         lengths = np.array([len(pieces[row]) for row in group])

@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
-from tirai.verdict import HEADS
 from tirai.words import TextTables
 from tirai_training import fitting, sources, tables, vectors
 from tirai_training.augment import Augmenter
@@ -24,13 +23,13 @@ from tirai_training.recipes import datasets
 from tirai_training.recipes.checkpoints import progress, remember, stamp
 from tirai_training.recipes.experiment import Array, Fitted, Options, hold_out
 from tirai_training.recipes.samplers import oversample
+from tirai_training.teachers import TAUGHT, bilstm_logits
 
 SCHEDULE = fitting.Schedule(
     epochs=4, batch=64, rate=4e-3, table_rate=0.05, dropout=0.2, adversarial=5.0
 )
 QUICK_SCHEDULE = fitting.Schedule(epochs=2, batch=32)
 UNITS = 128
-_EMPTY_LOGIT = -10.0
 
 
 @dataclass(frozen=True)
@@ -141,13 +140,6 @@ def _network(
     return network
 
 
-@torch.no_grad()
 def _logits(network: Network, tokens: tables.Tokeniser, texts: Array) -> Array:
-    sentences = [tokens(sources.shown(text))[: fitting.LONGEST] for text in texts]
-    numbered = network.bags.number(sentences)
-    logits = np.full(len(texts), _EMPTY_LOGIT)
-    for rows in fitting.batches(list(map(len, numbered)), 256, random.Random(0)):
-        batch = network.bags.batch([numbered[n] for n in rows], network.table.device)
-        outputs = network(network.embed(batch)[batch.tokens], batch.lengths)
-        logits[rows] = outputs[:, HEADS.index("hate")].cpu().numpy()
-    return logits
+    sentences = [tokens(sources.shown(text)) for text in texts]
+    return bilstm_logits(network, sentences)[:, TAUGHT.index("hate")].astype(np.float64)
