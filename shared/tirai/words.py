@@ -59,7 +59,7 @@ class Lexicon:
         tokens: list[str] = []
         for spelled, word, symbol in patterns["token"].findall(chunk):
             if spelled:
-                tokens += self._spelled(spelled[::2].lower())
+                tokens += self._spelled("".join(filter(str.isalnum, spelled)).lower())
             elif word:
                 tokens += self._word(word.lower(), styled=word != word.lower())
             elif symbol in self.index and symbol not in tokens[-2:]:

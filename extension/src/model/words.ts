@@ -44,7 +44,7 @@ export class Lexicon {
     const tokens: string[] = [];
     for (const [, spelled, word, symbol = ""] of cleaned.matchAll(this.pattern("token"))) {
       if (spelled) {
-        for (const token of this.spelled(spelled.replace(/(.)./g, "$1").toLowerCase()))
+        for (const token of this.spelled(spelled.replace(/[^a-z0-9]/gi, "").toLowerCase()))
           tokens.push(token);
       } else if (word) {
         tokens.push(...this.word(word.toLowerCase(), word !== word.toLowerCase()));
