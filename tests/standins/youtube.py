@@ -77,6 +77,14 @@ class YouTube(StandIn):
         self.videos[video].chat.append(self._post(key, text, video, author, author_id))
         return key
 
+    def time_out(self, video, author_id, seconds):
+        """The chat's announcement of a moderator's time-out."""
+        details = {"banType": "temporary", "banDurationSeconds": str(seconds)}
+        details["bannedUserDetails"] = {"channelId": author_id}
+        event = {"type": "userBannedEvent", "publishedAt": iso(), "userBannedDetails": details}
+        chat = self.videos[video].chat
+        chat.append({"id": f"LCC.event{len(chat)}", "snippet": event})
+
     def _post(self, key, text, video, author, author_id, at=None, parent=None):
         author = author or f"@warga{len(self.comments)}"
         author_id = author_id or f"UC{author.lstrip('@'):_<22}"
@@ -138,6 +146,11 @@ class YouTube(StandIn):
             return error(403, "commentsDisabled")
         else:
             threads = video.threads
+        if request.get("moderationStatus") == "heldForReview":
+            if not request.bearer:
+                return error(403, "forbidden")
+            held = [x for x in threads if _any_held([x, *self.replies.get(x.id, [])])]
+            return self._page(request, held[::-1], lambda x: {"id": x.id})
         return self._page(request, _public(threads)[::-1], lambda x: self._thread(request, x))
 
     def _get_comments(self, request):
@@ -187,6 +200,8 @@ class YouTube(StandIn):
 
     def _get_liveChat_messages(self, request):
         video = self.videos[request.get("liveChatId").removeprefix("chat-")]
+        if not request.get("pageToken", "0").isdigit():
+            return error(400, "invalidPageToken")
         start = int(request.get("pageToken", max(len(video.chat) - 75, 0)))
         if video.chat_ended and start == len(video.chat):
             return error(403, "liveChatEnded")
@@ -197,6 +212,8 @@ class YouTube(StandIn):
         }
 
     def _message(self, posted, video):
+        if isinstance(posted, dict):
+            return posted
         if posted.status == "deleted":
             return {"id": posted.id, "snippet": {"type": "tombstone"}}
         snippet = {"type": "textMessageEvent", "publishedAt": posted.published}
@@ -236,11 +253,16 @@ class YouTube(StandIn):
 
     def _post_liveChat_bans(self, request):
         ban = json.loads(request.body)["snippet"]
-        if ban["liveChatId"].removeprefix("chat-") not in self.videos:
+        if (video := ban["liveChatId"].removeprefix("chat-")) not in self.videos:
             return error(404, "liveChatNotFound")
+        self.time_out(video, ban["bannedUserDetails"]["channelId"], ban["banDurationSeconds"])
         self.acted.append((ban["bannedUserDetails"]["channelId"], ban["type"]))
         return {"id": f"ban{len(self.acted)}", "snippet": ban}
 
 
 def _public(comments):
     return [posted for posted in comments if posted.status == "published"]
+
+
+def _any_held(comments):
+    return any(posted.status == "heldForReview" for posted in comments)

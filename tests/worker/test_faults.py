@@ -166,17 +166,17 @@ def test_every_job_is_delivered_again_and_each_worker_loads_the_model_once(
     repeater = threading.Thread(target=repeat)
     repeater.start()
     try:
-        with tirai_process("worker", "--workers", 2, **options) as workers:
+        with tirai_process("worker", "--workers", 4, **options) as workers:
             with scan.halfway():
                 pass
             scan.assert_ends_right()
-            wait_for(lambda: queues.worker_count() == 2)
+            wait_for(lambda: queues.worker_count() == 4)
             kill(workers)
             loads = workers.stdout.readlines()
     finally:
         over.set()
         repeater.join()
-    assert len(loads) == len(set(loads)) == 2
+    assert len(loads) == len(set(loads)) == 4
 
 
 DEADLY_MODEL = """

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.fixtures.jobs import RUDE, tirai_process
+from tests.fixtures.jobs import RUDE, change, tirai_process
 from tests.fixtures.platforms import EVERYTHING, LINK, OTHER, VIDEO, entries, items, scanned, send
 from tests.fixtures.services import wait_for
 from tests.standins.server import Answer
@@ -13,6 +13,7 @@ from tests.standins.x import not_found, problem
 from tests.standins.youtube import error
 from tirai_worker.actions import requests, sending
 from tirai_worker.review.queue import Filter, Selection
+from tirai_worker.store import tables as t
 
 FLAGGED = Selection(everything=True, filter=Filter(status="flagged"))
 
@@ -90,19 +91,55 @@ def test_actions_wait_for_quota_for_a_new_login_and_for_the_network(youtube, sto
     assert (states(store), len(youtube.acted)) == (["done"] * 60, 60)
 
 
+def lose_answer(service, ending, arrived, answer=None):
+    answer = answer or Answer(None)
+    service.on(ending, lambda request, serve: (arrived and serve(request), answer)[1])
+
+
 @pytest.mark.parametrize("arrived", [True, False])
-@pytest.mark.parametrize("action", ["hold", "ban", "publish"])
-def test_after_a_lost_answer_it_looks_before_it_sends_again(youtube, store, action, arrived):
-    asked(youtube, store, action="hold" if action == "publish" else action)
-    if action == "publish":
+@pytest.mark.parametrize("steps", [["hold"], ["ban"], ["hold", "publish"], ["hold", "ban"]])
+def test_after_a_lost_answer_it_looks_before_it_sends_again(youtube, store, steps, arrived):
+    [thread, *_] = youtube.add_video(OTHER, ["mantap bang"])
+    youtube.add_replies(thread, [RUDE])
+    asked(youtube, store, 2, steps[0], links=(LINK, f"youtu.be/{OTHER}"))
+    for action in steps[1:]:
         send(store)
         youtube.acted.clear()
-        requests.request(store, FLAGGED, action)
-    youtube.on("Status", lambda request, serve: (arrived and serve(request), Answer(None))[1])
+        requests.request(store, FLAGGED, action, confirm=True)
+    lose_answer(youtube, "Status", arrived)
     send(store)
     assert states(store)[-3:] == ["sending"] * 3
     send(store)
     assert (set(states(store)), len(youtube.acted)) == ({"done"}, 3)
+
+
+def test_a_server_error_may_have_followed_the_change(youtube, store):
+    asked(youtube, store, action="ban")
+    lose_answer(youtube, "Status", True, error(503, "backendError"))
+    send(store, 2)
+    assert (states(store), len(youtube.acted)) == (["done"] * 3, 3)
+
+
+def chat_with_a_rude_message(youtube, store, **options):
+    youtube.add_video(VIDEO, live=True)
+    message = youtube.say(VIDEO, RUDE, author_id="UCkasar")
+    youtube.connect(store)
+    scanned(store, LINK, **options)
+    return message
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+@pytest.mark.parametrize("token", [None, "stale"])
+def test_a_time_out_is_looked_for_in_the_chat(youtube, store, token, arrived):
+    chat_with_a_rude_message(youtube, store)
+    youtube.time_out(VIDEO, "UCkasar", 60)  # neither a shorter one counts, nor someone else's
+    youtube.time_out(VIDEO, "UClain", 600)
+    requests.request(store, FLAGGED, "timeout", seconds=600)
+    lose_answer(youtube, "bans", arrived)
+    send(store)
+    change(store, t.actions, chat_token=token)
+    send(store)
+    assert (states(store), len(youtube.acted)) == (["done"], 1)
 
 
 def test_x_must_say_that_the_reply_is_hidden(x, store):
@@ -152,3 +189,37 @@ def test_killed_workers_lose_and_repeat_nothing(youtube, redis_url, store):
         assert "done" not in states(store)
     wait_for(lambda: sending.send_due(store) or set(states(store)) == {"done"})
     assert sorted(youtube.acted) == [(key, "heldForReview") for key in ids]
+
+
+def test_a_worker_is_killed_after_each_chat_and_x_action_arrived(youtube, x, redis_url, store):
+    youtube.polling_ms = 60_000
+    message = chat_with_a_rude_message(youtube, store, watch=True)
+    [reply] = x.add_conversation("100", [RUDE])
+    x.connect(store)
+    scanned(store, "x.com/a/status/100")
+    hanging = threading.Semaphore(0)
+
+    def hang(request, serve):
+        if request.method == "GET":
+            return serve(request)
+        serve(request)
+        for _ in range(100):  # a busy chat: its latest messages no longer show the time-out
+            youtube.say(VIDEO, "mantap bang")
+        hanging.release()
+        youtube.closing.wait()
+        return Answer(None)
+
+    steps = {"timeout": (youtube, "bans"), "delete": (youtube, "messages"), "hide": (x, "hidden")}
+    env = {"TIRAI_REDIS_URL": redis_url, "TIRAI_LEASE_SECONDS": "1"}
+    for action, (service, ending) in steps.items():
+        service.on(ending, hang, times=99)
+        requests.request(store, FLAGGED, action, confirm=True)
+        with tirai_process("worker", env=env, stderr=subprocess.DEVNULL):
+            assert hanging.acquire(timeout=60)
+        assert states(store)[-1] == "sending"
+        service.mend()
+        send(store)
+    assert states(store) == ["done"] * 3
+    assert youtube.acted == [("UCkasar", "temporary"), (message, "deleted")]
+    # X cannot be asked, so it is told the same state again.
+    assert (x.hidden, x.acted) == ({reply}, [(reply, True)] * 2)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
@@ -8,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from tirai.errors import TiraiError
 from tirai.settings import Settings
-from tirai_worker.store import StoreError, batches, comments, open_store
+from tirai_worker.store import Store, StoreError, batches, comments, open_store, schema
 from tirai_worker.store import tables as t
 
 
@@ -18,6 +19,22 @@ def test_the_migrations_make_the_present_tables(any_store):
     indexes = {"comments_searched", "queue_author_id", "queue_author_name", "queue_container_id"}
     by_dialect = set() if any_store.is_sqlite else {*indexes, "queue_search"}
     assert {change[1].name for change in differences} <= by_dialect
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_store_of_the_first_release_opens_with_its_rows(request, database):
+    url = request.getfixturevalue("postgres_url") if database == "postgresql" else None
+    old = Store(Settings(database_url=url))
+    with old.write() as db:
+        schema.upgrade(db, "0001")
+        db.exec_driver_sql(
+            "INSERT INTO actions (platform, external_id, subject, action, state, actor, created_at,"
+            " attempts) VALUES ('youtube', 'a', 'youtube/a', 'hold', 'done', 'owner', 1, 0)"
+        )
+    old.close()
+    with closing(open_store(old.settings)) as store, store.read() as db:
+        [action] = db.execute(sa.select(t.actions))
+    assert (action.external_id, action.state, action.chat_token) == ("a", "done", None)
 
 
 def test_waiting_comments_line_up_with_the_table():

@@ -113,6 +113,8 @@ def _take(store: Store) -> Claim | None:
             size = max(1, -(-size // 2**first.attempts))
         ids = db.scalars(candidates.with_only_columns(a.id).where(alike).limit(size)).all()
         taken = t.actions.update().where(among(a.id, ids)).returning(t.actions)
+        if first.action == "timeout" and first.state == "pending":
+            taken = taken.values(chat_token=_chat_token(db, first))
         rows = db.execute(
             taken.values(
                 state="sending",
@@ -122,6 +124,14 @@ def _take(store: Store) -> Claim | None:
             )
         ).all()
     return Claim(store, rows, unsure=first.state == "sending") if rows else None
+
+
+def _chat_token(db: sa.Connection, action: Any) -> str | None:
+    """How far the chat has been read, if it is being read: a time-out is announced after that."""
+    target = t.targets.c
+    reader = sa.select(target.cursor).join(t.comments, c.target_id == target.id)
+    cursor = db.scalar(reader.where(c.id == action.comment_id, target.state == "running"))
+    return ((cursor or {}).get("chat") or {}).get("token")
 
 
 def _lease_end(store: Store) -> datetime:

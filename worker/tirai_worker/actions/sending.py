@@ -36,7 +36,7 @@ def send_due(store: Store) -> None:
 
 
 def _send(store: Store, claim: outbox.Claim) -> None:
-    from tirai_worker.actions import platforms  # loads both platforms' libraries
+    from tirai_worker.actions import effects, platforms  # these load both platforms' libraries
 
     first = claim.actions[0]
     open_client = open_youtube if first.platform == "youtube" else open_x
@@ -44,14 +44,14 @@ def _send(store: Store, claim: outbox.Claim) -> None:
     with closing(client):
         try:
             if claim.unsure:
-                claim.done(platforms.took_effect(client, claim.actions))
+                claim.done(effects.took_effect(client, claim.actions))
             if claim.actions:
                 platforms.perform(client, claim.actions)
                 claim.done(claim.actions)
         except ServiceError as error:
             log.warning("action not done", extra={"action": first.action, "code": error.code})
             may_be_spoilt = error.code in ("not_found", "failed")
-            if may_be_spoilt and (gone := platforms.gone(client, claim.actions)):
+            if may_be_spoilt and (gone := effects.gone(client, claim.actions)):
                 claim.fail(Skip("not_found", "The comment was not found."), gone)
                 claim.defer(error, now())
             else:
@@ -76,7 +76,7 @@ def _settle(store: Store, claim: outbox.Claim, error: ServiceError) -> None:
     elif attempts >= MAX_ATTEMPTS.get(error.code, inf):
         claim.fail(error)
     else:
-        claim.unsure |= error.code == "no_answer"
+        claim.unsure |= error.code in ("no_answer", "unavailable")  # a 5xx may follow the change
         # Time offline must not use up the tries.
         attempts = attempts if error.code in MAX_ATTEMPTS else first.attempts
         claim.defer(error, now() + timedelta(seconds=_delay(first)), attempts=attempts)

@@ -14,18 +14,24 @@ def chat_id(video: Json) -> str | None:
     return video.get("liveStreamingDetails", {}).get("activeLiveChatId")
 
 
+def active_chat(client: YouTubeClient, video: str) -> str:
+    videos = client.call("videos.list", part="liveStreamingDetails", id=video)
+    if not (chat := next(map(chat_id, videos.get("items", [])), None)):
+        raise Skip("chat_ended", "The live chat has ended.")
+    return chat
+
+
+def list_messages(client: YouTubeClient, chat: str, token: str | None) -> Json:
+    """What came after `token`, or without one about the last 75 messages."""
+    query = {"liveChatId": chat, "part": "id,snippet,authorDetails", "maxResults": 2000}
+    return client.call("liveChatMessages.list", CHAT_POLL_COST, **query, pageToken=token)
+
+
 def poll_chat(client: YouTubeClient, video: str, state: Cursor, *, watch: bool) -> Page:
     """State: the chat's `id`, the page `token` and the number of `polls`."""
     asked_at = datetime.now(UTC)
     try:
-        answer = client.call(
-            "liveChatMessages.list",
-            CHAT_POLL_COST,
-            liveChatId=state["id"],
-            part="id,snippet,authorDetails",
-            maxResults=2000,
-            pageToken=state.get("token"),
-        )
+        answer = list_messages(client, state["id"], state.get("token"))
     except Retry as error:
         if error.code != "bad_page_token" or not state.get("token"):
             raise

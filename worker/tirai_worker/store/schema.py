@@ -26,7 +26,7 @@ def is_current(db: sa.Connection) -> bool:
     return revision == REVISIONS[-1]
 
 
-def upgrade(db: sa.Connection) -> None:
+def upgrade(db: sa.Connection, revision: str = "head") -> None:
     """Migrate inside the caller's transaction; of processes that start together, one does it."""
     from alembic import command
     from alembic.config import Config
@@ -36,4 +36,4 @@ def upgrade(db: sa.Connection) -> None:
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with _ALEMBIC:
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)

@@ -40,7 +40,7 @@ def _child_of(table: str, name: str, **options: Any) -> Column[int]:
 
 
 def _lease() -> list[Column[Any]]:
-    """What makes a row a piece of work: see `tirai_worker.leases`."""
+    """What makes a row a piece of work: see `tirai_worker.jobs.leases`."""
     return [
         Column("run_at", Time),  # when it is next due; NULL while there is nothing to do
         Column("lease", Text),
@@ -183,7 +183,7 @@ comments = Table(
     ).ddl_if(dialect="sqlite"),
 )
 
-# Running totals, so that reports never read the comments. See `tirai_worker.totals`.
+# Running totals, so that reports never read the comments. See `tirai_worker.store.totals`.
 totals = Table(
     "totals",
     metadata,
@@ -302,6 +302,7 @@ actions = _table(
     Column("run_at", Time),  # when it is next due; NULL once it is finished
     Column("lease", Text),
     _count("attempts"),
+    Column("chat_token", Text),  # of a time-out: the live chat's page token when it was sent
     _partial("actions_due", "run_at", where=sa.text("run_at IS NOT NULL")),
     _partial("actions_open", "subject", where=sa.text("run_at IS NOT NULL"), unique=True),
     Index("actions_of_subject", "subject", "id"),
