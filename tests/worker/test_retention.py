@@ -25,6 +25,10 @@ def post(store, platform):
     return scans.create_posted_scan(store, [comment], platform=platform).id
 
 
+def on_disk(home):
+    return b"".join(path.read_bytes() for path in home.glob("tirai.db*"))
+
+
 def sweep_after(store, monkeypatch, **time):
     monkeypatch.setattr(retention, "now", lambda: now() + timedelta(**time))
     retention.sweep(store)
@@ -51,19 +55,45 @@ def test_platform_text_goes_when_its_terms_say_and_the_rest_stays(any_store, mon
         assert "Budi" not in db.scalars(sa.select(t.totals.c.title)).all()
 
 
+def test_comments_that_still_wait_are_judged_and_then_expire(any_store, monkeypatch):
+    ids = post(any_store, "x"), post(any_store, "youtube")
+    sweep_after(any_store, monkeypatch, hours=25)
+    [row] = stored(any_store, ids[0])
+    assert (row.text, row.author_name, row.flagged) == (None, None, True)
+    assert [scans.get_scan(any_store, n).state for n in ids] == ["done", "running"]
+
+
+@pytest.mark.parametrize("given_up", [True, False])
+def test_comments_that_cannot_be_judged_in_time_are_deleted(store, home, monkeypatch, given_up):
+    scan_id = post(store, "x")
+    store.settings.model = home / "missing.tirai"
+    if given_up:
+        change(store, t.batches, run_at=None)
+        change(store, t.targets, reason="judging", message="It failed.")
+    sweep_after(store, monkeypatch, hours=25)
+    assert b"katax" not in on_disk(home)
+    [target] = scans.list_targets(store, scan_id)
+    assert ([notice.code for notice in target.notices], target.reason) == (["expired"], None)
+    assert scans.get_scan(store, scan_id).state == "done"
+    assert_totals_are_true(store, scan_id)
+
+
+def test_the_name_of_an_author_without_an_id_goes_too(store, home, monkeypatch):
+    scans.create_posted_scan(store, [scans.PostedComment(text=RUDE, author="Budi")], platform="x")
+    run_until_idle(store)
+    sweep_after(store, monkeypatch, hours=25)
+    assert b"Budi" not in on_disk(home)
+
+
 def test_deleted_text_is_nowhere_on_disk(store, home, monkeypatch):
     post(store, "x")
     deleted = post(store, "youtube")
     run_until_idle(store)
-
-    def on_disk():
-        return b"".join(path.read_bytes() for path in home.glob("tirai.db*"))
-
-    assert b"katax" in on_disk()
+    assert b"katax" in on_disk(home)
     sweep_after(store, monkeypatch, hours=25)
-    assert b"katax" not in on_disk() and b"katayoutube" in on_disk()
+    assert b"katax" not in on_disk(home) and b"katayoutube" in on_disk(home)
     scans.delete_scan(store, deleted)
-    assert b"katayoutube" not in on_disk()
+    assert b"katayoutube" not in on_disk(home)
 
 
 def test_deleting_a_scan_deletes_its_comments_and_no_others(any_store, monkeypatch):
