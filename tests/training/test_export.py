@@ -7,6 +7,7 @@ from tirai.bundle import SHIPPED, Bundle
 from tirai.model import Model
 from tirai.subwords import ngram_buckets
 from tirai_training import export, fitting, teachers
+from tirai_training.ragged import numbered
 
 TEXTS = ["dasar goblok lu", "mantap", "zxqwv 𝐌𝐀𝐖𝐀𝐑𝟖𝟖 🐷 kata yang belum pernahterlihat"]
 
@@ -14,8 +15,8 @@ TEXTS = ["dasar goblok lu", "mantap", "zxqwv 𝐌𝐀𝐖𝐀𝐑𝟖𝟖 🐷 k
 def test_torch_and_onnx_agree_there_and_back():
     shipped = Bundle.read(SHIPPED)
     network, model = export.to_network(shipped), Model(shipped)
-    in_torch = teachers.bilstm_logits(network, list(map(model.encoder.tokens, TEXTS)))
-    np.testing.assert_allclose(in_torch, model.logits(TEXTS)[:, :4], atol=1e-3)
+    in_torch = teachers.bilstm_logits(network, numbered(map(model.encoder.tokens, TEXTS)))
+    np.testing.assert_allclose(in_torch, model.logits(TEXTS), atol=1e-3)
     again = Model(export.to_bundle(network, shipped.manifest["text"]))
     np.testing.assert_allclose(again.logits(TEXTS), model.logits(TEXTS), atol=1e-3)
 

@@ -12,8 +12,8 @@ from tirai_training.examples import Example, label_array
 from tirai_training.fitting import Epoch
 
 # The other disguises leave the tokens as they were.
-_LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced", "asterisks")]
-_LOSSY += [DISGUISES["no vowels"]] * 3
+_LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced")]
+_LOSSY += [DISGUISES["no vowels"]] * 3 + [DISGUISES["asterisks"]] * 2
 _LONGEST_PADDED = 30
 _LONGEST_REPEATED, _REPEATED_LENGTH = 12, 48  # saying a thing again changes no label
 
@@ -33,7 +33,7 @@ class Augmenter:
             example.text
             for example in examples
             if all(example.labels.get(label, 1) < 0.03 for label in LABELS)
-            and example.source != "written"
+            and example.source not in ("written", "copy")
             and len(example.text) < 150
         ]
         peers = map(str.split, written.names("peers")) if swap_names else ()
@@ -53,11 +53,11 @@ class Augmenter:
         text, advert = example.text, example.labels.get("gambling", 0) > 0.5
         if example.source == "written" and advert and rng.random() < 0.5:
             text = re.sub(r"\w*[a-z]\d\w*", lambda match: DISGUISES["bold"](match[0]), text)
-        if rng.random() < 0.18 and not advert:
+        if rng.random() < 0.22 and not advert:
             disguise, share = rng.choice(_LOSSY), rng.choice((0.3, 1, 1))
             text = " ".join(disguise(w) if rng.random() < share else w for w in text.split())
         tokens = self._tokens(text)
-        if advert and rng.random() < 0.6:
+        if advert and example.source != "planted" and rng.random() < 0.6:
             tokens = self._rebranded(tokens, rng)
         if rng.random() < 0.5:
             tokens = self._swapped(tokens, self._peers, 1, rng)
@@ -67,6 +67,7 @@ class Augmenter:
             tokens = _mistyped(tokens, rng)
         if rng.random() < 0.04:
             name = rng.choice(written.names(rng.choice(("produk", "produk", "nama", "foreign"))))
+            name = DISGUISES["bold"](name) if rng.random() < 0.2 else name
             at = rng.randint(0, len(tokens))
             tokens = tokens[:at] + self._tokens(name) + tokens[at:]
         if 0 < len(tokens) <= _LONGEST_REPEATED and rng.random() < 0.04:

@@ -10,32 +10,49 @@ from scipy.special import expit
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from tirai.verdict import LABELS
+from tirai.verdict import HEADS, LABELS
 from tirai_training import written
 from tirai_training.examples import Example
-from tirai_training.teachers import TAUGHT
 
 PASSAGE_WORDS = 50
 NEIGHBOURS = 12
-QUOTE_COPIES = 20
+QUOTE_COPIES = 12
 OWN_SHARE = 0.3  # of a corpus's label in the student's target; the rest is the teachers'
+OURS = ("written", "mentions", "planted")  # whose labels stand as they are
+DETAILED_FROM = 0.2  # the score under which "aimed" and the details of hate mean nothing
+
+# Source -> how often a teacher draws one of its texts, and how often the student does.
+WEIGHTS = {
+    "ibrohim2019": (3, 5),
+    "written": (1.5, 2),
+    "mentions": (0.5, 1),
+    "planted": (0.5, 2),
+}
 
 
 def weighted(examples: Sequence[Example]) -> list[Example]:
-    """The examples that have labels worth learning from, weighted as in `Augmenter.draw`."""
+    """For the teachers: the examples that have labels worth learning from."""
     return [replace(each, weight=weight) for each in examples if (weight := _weight(each))]
 
 
 def _weight(example: Example) -> float:
-    if example.source == "written":
-        return QUOTE_COPIES if written.QUOTE in example.text else 2
-    if example.source == "mentions":
-        return 0.6
-    if example.source == "ibrohim2019":
-        return 2
+    if example.source in WEIGHTS:
+        return WEIGHTS[example.source][0] * _copies(example)
     if example.labels.get("gambling") == 1 or "abusive" not in example.labels:
-        return 0.3 if example.source.startswith("judol-") else 0
+        return 0.3 if example.source.startswith("judol-") and example.labels else 0
     return 1
+
+
+def _copies(example: Example) -> int:
+    return QUOTE_COPIES if example.source == "written" and written.QUOTE in example.text else 1
+
+
+def scaled(examples: list[Example], size: int) -> list[Example]:
+    """The same examples, with weights changed in place so that a draw has about `size` texts."""
+    factor = size / sum(example.weight for example in examples)
+    for example in examples:
+        example.weight *= factor
+    return examples
 
 
 def filled(examples: Sequence[Example], copies: int) -> Iterator[Example]:
@@ -43,8 +60,7 @@ def filled(examples: Sequence[Example], copies: int) -> Iterator[Example]:
     rng = random.Random(0)
     for example in examples:
         if example.source == "written" and "{" in example.text:
-            count = QUOTE_COPIES * copies if written.QUOTE in example.text else copies
-            yield from (written.filled(example, rng) for _ in range(count))
+            yield from (written.filled(example, rng) for _ in range(copies * _copies(example)))
         else:
             yield example
 
@@ -52,7 +68,7 @@ def filled(examples: Sequence[Example], copies: int) -> Iterator[Example]:
 def passages(examples: Sequence[Example]) -> list[Example]:
     """The mix for the teachers to label: slots filled, and long unlabelled texts cut up."""
     texts: list[Example] = []
-    for example in filled(examples, 3):
+    for example in filled(examples, 2):
         if "abusive" in example.labels or len(words := example.text.split()) <= PASSAGE_WORDS:
             texts.append(example)
         else:
@@ -60,6 +76,17 @@ def passages(examples: Sequence[Example]) -> list[Example]:
             parts = (" ".join(words[start : start + PASSAGE_WORDS]) for start in starts)
             texts += [Example(part, example.source) for part in parts]
     return texts
+
+
+def parents(texts: Sequence[Example]) -> list[str]:
+    """The texts of which to make copies: tweets and our own sentences most, adverts not at all."""
+    copies = {"ibrohim2019": 12, "written": 3}
+    return [
+        each.text
+        for each in texts
+        if each.labels.get("gambling") != 1
+        for _ in range(copies.get(each.source, 1))
+    ]
 
 
 def neighbours(words: Sequence[str], vectors: NDArray[np.float32]) -> dict[str, list[str]]:
@@ -88,24 +115,20 @@ def mutants(
 
 
 def taught(texts: Sequence[Example], logits: NDArray[np.float32]) -> list[Example]:
-    """Each text with the teachers' labels filled in. The plain cases are drawn less."""
+    """For the student: each text with the teachers' labels. The plain cases are drawn less."""
     examples = []
-    for example, row in zip(texts, expit(logits).tolist(), strict=True):
-        soft = dict(zip(TAUGHT, row, strict=True))
-        share = 1 if example.source in ("written", "mentions") else OWN_SHARE
-        labels = soft | {
-            head: share * own + (1 - share) * soft.get(head, own)
-            for head, own in example.labels.items()
-        }
-        if "aimed" not in example.labels and labels["abusive"] < 0.2:
-            del labels["aimed"]
-        if example.source == "written":
-            weight = 1.0
-        elif example.source == "ibrohim2019":
-            weight = 4.0
-        elif example.source == "mutant":
-            weight = 1.0 if 0.05 < soft["hate"] < 0.95 else 0.15
+    for example, row in zip(texts, map(np.ndarray.tolist, expit(logits)), strict=True):
+        hate, abusive, gambling = row[: len(LABELS)]
+        known = len(HEADS) if hate > DETAILED_FROM else len(LABELS) + (abusive > DETAILED_FROM)
+        labels = dict(zip(HEADS[:known], row, strict=False))
+        share = 1 if example.source in OURS else OWN_SHARE
+        for head, own in example.labels.items():
+            labels[head] = share * own + (1 - share) * labels.get(head, own)
+        if example.source in WEIGHTS:
+            weight: float = WEIGHTS[example.source][1]
+        elif example.source == "copy":
+            weight = 1 if 0.02 < max(hate, abusive, gambling) < 0.98 else 0.3
         else:
-            weight = _weight(example) or (1 if max(soft[each] for each in LABELS) > 0.05 else 0.2)
+            weight = 3 if "abusive" in example.labels or max(hate, abusive) > 0.02 else 1
         examples.append(Example(example.text, example.source, labels, weight))
     return examples

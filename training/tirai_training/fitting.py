@@ -1,27 +1,29 @@
 """The training loop of the BiLSTM."""
 
+import gc
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
+from torch.utils.data import DataLoader
 
 from tirai.verdict import HEADS, LABELS
 from tirai_training.network import Batch, Network
+from tirai_training.ragged import Numbered, batches, numbered
 
 if TYPE_CHECKING:
     from tirai_training.recipes.samplers import Blend
 
 log = logging.getLogger(__name__)
 
-LONGEST = 96  # tokens of one training text
-HEAD_WEIGHTS = [1.0 if head in LABELS else 0.15 for head in HEADS]
+HEAD_WEIGHTS = np.array([1.0 if head in LABELS else 0.15 for head in HEADS], np.float32)
 
 
 class Epoch(NamedTuple):
@@ -33,6 +35,17 @@ class Epoch(NamedTuple):
     sentences: list[list[str]]
     targets: NDArray[np.float32]
     blend: "Blend | None" = None
+
+
+class Lesson(NamedTuple):
+    """An epoch in a form that is quick to pass between processes."""
+
+    texts: Numbered
+    targets: NDArray[np.float32]
+    blend: "Blend | None"
+
+
+Draw = Callable[[random.Random], Epoch]
 
 
 @dataclass(frozen=True)
@@ -49,54 +62,57 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def sent(array: NDArray[Any]) -> Tensor:
+    return torch.from_numpy(array).to(device(), non_blocking=True)
+
+
 def masked_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """Cross-entropy over the heads whose target is known."""
     known = ~targets.isnan()
     losses = functional.binary_cross_entropy_with_logits(
-        logits, targets.nan_to_num(), logits.new_tensor(HEAD_WEIGHTS), reduction="none"
+        logits, targets.nan_to_num(), sent(HEAD_WEIGHTS), reduction="none"
     )
     return (losses * known).sum(1).mean()
 
 
-def batches(lengths: Sequence[int], size: int, rng: random.Random) -> list[list[int]]:
-    """Shuffled batches of texts of roughly one length. Empty texts are left out."""
-    order = sorted(
-        (row for row, length in enumerate(lengths) if length),
-        key=lambda row: lengths[row] * rng.uniform(0.8, 1.25),
-    )
-    groups = [order[start : start + size] for start in range(0, len(order), size)]
-    rng.shuffle(groups)
-    return groups
+def lessons(draw: Draw, epochs: int, seed: int, workers: int = 0) -> Iterator[Lesson]:
+    """A fresh `draw` each epoch. Forked `workers` draw ahead, to keep a GPU fed."""
+
+    def lesson(epoch: Any) -> Lesson:
+        sentences, targets, blend = draw(random.Random(f"{seed} {epoch}"))
+        return Lesson(numbered(sentences), targets, blend)
+
+    if not workers:
+        return map(lesson, range(epochs))
+    gc.freeze()  # or each worker's collector would copy the whole heap
+    numbers: Any = range(epochs)
+    return iter(DataLoader(numbers, None, collate_fn=lesson, num_workers=min(workers, epochs)))
 
 
-def fit(
-    network: Network, draw: Callable[[random.Random], Epoch], schedule: Schedule, seed: int = 0
-) -> None:
-    """Train on a fresh `draw` each epoch, with a rate that falls to zero."""
-    rng, where = random.Random(seed), device()
+def fit(network: Network, draw: Draw, schedule: Schedule, seed: int = 0, workers: int = 0) -> None:
+    """Train with a rate that falls to zero."""
+    where = device()
     torch.manual_seed(seed)
     network.to(where)
     network.table = network.table.to(where)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     squares = torch.full((len(network.table),), 1e-7, device=where)
-    for epoch in range(schedule.epochs):
-        sentences, targets, blend = draw(rng)
-        numbered = network.bags.number([sentence[:LONGEST] for sentence in sentences])
-        first = blend.first if blend else np.arange(len(numbered))
-        groups = batches([len(numbered[row]) for row in first], schedule.batch, rng)
+    for epoch, (texts, targets, blend) in enumerate(lessons(draw, schedule.epochs, seed, workers)):
+        bags = network.bags(texts.words)
+        first = blend.first if blend else np.arange(len(targets))
+        groups = batches(texts.sentences.sizes[first], schedule.batch, seed + epoch)
         total = torch.zeros((), device=where)
         for step, group in enumerate(groups):
             progress = (epoch + (step + 1) / len(groups)) / schedule.epochs
             pace = min(progress * 30, 1.5 * (1 - progress), 1.0)
-            rows = [*first[group], *(blend.second[group] if blend else ())]
-            batch = network.bags.batch([numbered[row] for row in rows], where)
+            rows = np.append(first[group], blend.second[group]) if blend else group
+            batch = bags.batch(texts.sentences.take(rows), where)
             distinct = network.embed(batch).requires_grad_()
             vectors, lengths = functional.embedding(batch.tokens, distinct), batch.lengths
             if blend:
                 vectors, lengths = _blended(vectors, lengths, blend.weight[group])
             optimiser.zero_grad()
-            wanted = torch.from_numpy(targets[first[group]]).to(where)
-            total += _backward(network, vectors, lengths, wanted, schedule)
+            total += _backward(network, vectors, lengths, sent(targets[first[group]]), schedule)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.param_groups[0]["lr"] = schedule.rate * pace
             optimiser.step()

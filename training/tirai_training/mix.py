@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tirai_training import corpora, mentions, sources, written
+from tirai_training import corpora, mentions, planted, sources, written
 from tirai_training.examples import KINDS, Example, digest, fingerprint, in_share
 
 LABELLED = Path(__file__).with_name("labelled")
@@ -58,7 +58,7 @@ def held_out_fingerprints() -> set[str]:
 
 
 def build(own_labels: bool = False) -> Mix:
-    """With `own_labels`, the opinion rows are hate, as their corpus has it: for comparison only."""
+    """With `own_labels`, hate and abuse are labelled by Ibrohim & Budi alone, for comparison."""
     barred = held_out_fingerprints()
     tweets = [relabelled(each) for each in sources.read("dev0", own_labels)]
     tweets = [each for each in tweets if fingerprint(each.text) not in barred]
@@ -78,6 +78,12 @@ def build(own_labels: bool = False) -> Mix:
             (mix.comments if sampled else mix.train).append(example)
     learnt = {example.text for example in mix.train}
     mix.train += mentions.with_groups(text for text in sources.friendly() if text in learnt)
+    harmless = [each for each in mix.train if each.labels == KINDS["clean"]]
+    mix.train += planted.with_brands([e.text for e in harmless if e.source.startswith("yt-")])
+    if own_labels:
+        for example in mix.train + mix.comments + mix.sentences:
+            if not example.source.startswith("ibrohim"):
+                example.labels = {k: v for k, v in example.labels.items() if k == "gambling"}
     return mix
 
 

@@ -1,7 +1,7 @@
 """The FastText + BiLSTM network in torch."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from tirai.subwords import ngram_buckets
 from tirai.verdict import HEADS
+from tirai_training.ragged import Ragged
 
 
 class Batch(NamedTuple):
@@ -24,50 +25,24 @@ class Batch(NamedTuple):
     weights: Tensor
 
 
-class Bags:
-    """Numbers tokens. A token's bag is its word's row, if it has one, and its n-grams' rows."""
+class Bags(NamedTuple):
+    """For each of some words: its own row of the table, if it has one, and its n-grams' rows."""
 
-    def __init__(self, index: Mapping[str, int], buckets: int) -> None:
-        self._known, self._buckets = len(index), buckets
-        self._numbers: dict[str, int] = {}
-        self._rows: list[NDArray[np.int64]] = []
-        self._weights: list[NDArray[np.float32]] = []
-        self._add(list(index))
+    rows: Ragged
+    weights: NDArray[np.float32]
 
-    def number(self, sentences: Sequence[Sequence[str]]) -> list[list[int]]:
-        self._add(sorted(set(chain.from_iterable(sentences)) - self._numbers.keys()))
-        return [list(map(self._numbers.__getitem__, sentence)) for sentence in sentences]
-
-    def batch(self, sentences: Sequence[Sequence[int]], device: torch.device) -> Batch:
-        lengths = np.array([len(sentence) for sentence in sentences])
-        padded = np.zeros((len(sentences), lengths.max()), np.int64)
-        padded[np.arange(lengths.max()) < lengths[:, None]] = list(chain.from_iterable(sentences))
-        distinct, tokens = np.unique(padded, return_inverse=True)
-        rows = [self._rows[number] for number in distinct.tolist()]
-        sizes = np.fromiter(map(len, rows), np.int64)
+    def batch(self, sentences: Ragged, device: torch.device) -> Batch:
+        used = np.bincount(sentences.values) > 0
+        distinct, numbers = np.flatnonzero(used), used.cumsum() - 1
+        places, sizes = self.rows.places(distinct), self.rows.sizes[distinct]
         arrays = (
-            tokens.reshape(padded.shape),
-            lengths,
-            np.concatenate(rows),
+            Ragged(numbers[sentences.values], sentences.sizes).padded(0),
+            sentences.sizes,
+            self.rows.values[places],
             sizes.cumsum() - sizes,
-            np.concatenate([self._weights[number] for number in distinct.tolist()]),
+            self.weights[places],
         )
-        return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
-
-    def _add(self, tokens: list[str]) -> None:
-        words = [token for token in tokens if token.isascii() and token.isalpha()]
-        grams = {}
-        if words:
-            buckets, counts = ngram_buckets(words, self._buckets)
-            rows = np.split(buckets.astype(np.int64) + self._known, counts.cumsum()[:-1])
-            grams = dict(zip(words, rows, strict=True))
-        for token in tokens:
-            number = self._numbers[token] = len(self._rows)
-            own = [number] if number < self._known else []
-            shared = grams.get(token, ())
-            self._rows.append(np.array([*own, *shared], np.int64))
-            weights = [1.0] * len(own) + [1 / max(len(shared), 1)] * len(shared)
-            self._weights.append(np.array(weights, np.float32))
+        return Batch(*(torch.from_numpy(array).to(device, non_blocking=True) for array in arrays))
 
 
 class Network(nn.Module):
@@ -76,9 +51,8 @@ class Network(nn.Module):
     def __init__(self, table: NDArray[np.float32], vocabulary: Sequence[str], units: int) -> None:
         super().__init__()
         self.known, dimensions = len(vocabulary), table.shape[1]
-        self.bags = Bags(
-            {word: row for row, word in enumerate(vocabulary)}, len(table) - self.known
-        )
+        self._index = {word: row for row, word in enumerate(vocabulary)}
+        self._buckets = len(table) - self.known
         self.table = torch.tensor(table)
         # Inside, a word's own row holds only what its n-grams do not.
         self.table[: self.known] = 2 * self.table[: self.known] - self._word_vectors()
@@ -86,6 +60,17 @@ class Network(nn.Module):
         self.leftward = nn.LSTM(dimensions, units, batch_first=True)
         self.hidden = nn.Linear(2 * units, units)
         self.heads = nn.Linear(units, len(HEADS))
+
+    def bags(self, words: Sequence[str]) -> Bags:
+        spelt = np.array([word.isascii() and word.isalpha() for word in words], bool)
+        grams, sizes = np.empty(0, np.uint32), np.zeros(len(words), np.int64)
+        if spelt.any():
+            grams, sizes[spelt] = ngram_buckets(list(compress(words, spelt)), self._buckets)
+        own = np.array([self._index.get(word, -1) for word in words], np.int64)
+        places = (sizes.cumsum() - sizes)[own >= 0]
+        rows = np.insert(grams.astype(np.int64) + self.known, places, own[own >= 0])
+        weights = np.insert(1 / np.repeat(sizes, sizes), places, 1).astype(np.float32)
+        return Bags(Ragged(rows, sizes + (own >= 0)), weights)
 
     def embed(self, batch: Batch) -> Tensor:
         """A vector for each distinct token of the batch."""
@@ -109,4 +94,5 @@ class Network(nn.Module):
         return torch.cat([self._word_vectors(), self.table[self.known :]]).cpu().numpy()
 
     def _word_vectors(self) -> Tensor:
-        return self.embed(self.bags.batch([range(self.known)], self.table.device))
+        every = Ragged.of([range(self.known)])
+        return self.embed(self.bags(list(self._index)).batch(every, self.table.device))

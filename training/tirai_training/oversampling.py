@@ -4,8 +4,9 @@ import numpy as np
 import torch
 
 from tirai.verdict import LABELS
-from tirai_training.fitting import LONGEST, Epoch
+from tirai_training.fitting import Epoch
 from tirai_training.network import Network
+from tirai_training.ragged import numbered
 from tirai_training.recipes.samplers import oversample
 
 _TEXTS_A_STEP = 2048
@@ -17,10 +18,11 @@ def oversampled(epoch: Epoch, name: str, network: Network) -> Epoch:
     if name == "none":
         return epoch
     rows = [row for row, sentence in enumerate(epoch.sentences) if sentence]
-    sentences, targets = [epoch.sentences[row][:LONGEST] for row in rows], epoch.targets[rows]
-    numbered, means = network.bags.number(sentences), []
-    for start in range(0, len(numbered), _TEXTS_A_STEP):
-        batch = network.bags.batch(numbered[start : start + _TEXTS_A_STEP], network.table.device)
+    sentences, targets = [epoch.sentences[row] for row in rows], epoch.targets[rows]
+    means = []
+    for start in range(0, len(sentences), _TEXTS_A_STEP):
+        texts = numbered(sentences[start : start + _TEXTS_A_STEP])
+        batch = network.bags(texts.words).batch(texts.sentences, network.table.device)
         inside = torch.arange(batch.tokens.shape[1]).to(batch.lengths) < batch.lengths[:, None]
         vectors = network.embed(batch)[batch.tokens] * inside[..., None]
         means.append((vectors.sum(1) / batch.lengths[:, None]).cpu().numpy())

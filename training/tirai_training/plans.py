@@ -15,16 +15,20 @@ class Plan:
     vector_epochs: int = 15
     preprocessing: str | None = None
 
-    transformer: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    masked_epochs: int = 11
-    transformer_epochs: int = 3
-    transformer_teachers: int = 3
-    bilstm_teachers: int = 4
-    teacher_schedule: Schedule = Schedule(epochs=4, table_rate=0.07, dropout=0.2, adversarial=1.0)
-    mutants: int = 400_000
+    epoch: int = 80_000  # texts drawn
+
+    transformer: str = "FacebookAI/xlm-roberta-base"
+    masked_epochs: int = 4
+    transformer_epochs: int = 7
+    transformer_teachers: int = 2
+    bilstm_teachers: int = 3
+    teacher_schedule: Schedule = Schedule(
+        epochs=9, batch=256, table_rate=0.07, dropout=0.2, adversarial=1.0
+    )
+    copies: int = 900_000  # of each kind: mutated, and reworded by the transformer
 
     units: int = 64
-    schedule: Schedule = Schedule(epochs=10, batch=256, rate=8e-3, table_rate=0.1, dropout=0.08)
+    schedule: Schedule = Schedule(epochs=200, batch=1024, rate=8e-3, table_rate=0.1, dropout=0.05)
     oversampler: str = "none"
 
 
@@ -36,7 +40,8 @@ QUICK = Plan(
     transformer_teachers=0,
     bilstm_teachers=1,
     teacher_schedule=Schedule(epochs=1),
-    mutants=1000,
+    epoch=5000,
+    copies=1000,
     units=32,
     schedule=Schedule(epochs=3, batch=64),
 )

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -15,14 +16,15 @@ from numpy.typing import NDArray
 
 from tirai.bundle import Bundle
 from tirai.words import STYLED, TextTables
-from tirai_training import calibration, distil, export, tables, teachers, vectors
+from tirai_training import calibration, distil, export, mentions, tables, teachers, vectors
 from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
-from tirai_training.fitting import Epoch, Schedule, fit
+from tirai_training.fitting import Draw, Schedule, fit, lessons
 from tirai_training.mix import Mix
 from tirai_training.network import Network
 from tirai_training.oversampling import oversampled
 from tirai_training.plans import Plan
+from tirai_training.ragged import Numbered, numbered
 from tirai_training.recipes.checkpoints import remember, stamp
 from tirai_training.recipes.preprocessing import preprocessor
 from tirai_training.tables import Tokeniser
@@ -52,32 +54,23 @@ class Rebuild:
 
     def student(self) -> Network:
         plan = self.plan
-        examples = distil.taught(self.transfer_set, self.ensemble())
-        train = partial(self._bilstm, examples, plan.units, plan.schedule, 0, plan.oversampler)
-        return export.to_network(
-            self._stage(
-                "the student",
-                lambda: export.to_bundle(train(), self.tables),
-                self._labels,
-                plan,
-            )
-        )
+
+        def bundle() -> Bundle:
+            draw = self._draw(distil.taught(self.transfer_set, self.ensemble()))
+            network = self._bilstm(draw, plan.units, plan.schedule, 0, plan.oversampler)
+            return export.to_bundle(network, self.tables)
+
+        return export.to_network(self._stage("the student", bundle, plan))
 
     def ensemble(self) -> Logits:
         """The teachers' logits for the transfer set: a weighted mean of the kinds' means."""
         plan = self.plan
         kinds = [
-            (1, [self.tfidf_teacher()]),
-            (4, [self.bilstm_teacher(seed) for seed in range(plan.bilstm_teachers)]),
-            (5, [self.transformer_teacher(seed) for seed in range(plan.transformer_teachers)]),
+            (2, [self.bilstm_teacher(seed) for seed in range(plan.bilstm_teachers)]),
+            (3, [self.transformer_teacher(seed) for seed in range(plan.transformer_teachers)]),
         ]
         weights, means = zip(*((w, np.mean(each, 0)) for w, each in kinds if each), strict=True)
         return np.average(means, axis=0, weights=weights).astype(np.float32)
-
-    def tfidf_teacher(self) -> Logits:
-        return self._teacher(
-            "TF-IDF teacher", lambda: teachers.tfidf_logits(self._draw, self.asked)
-        )
 
     def bilstm_teacher(self, seed: int) -> Logits:
         def logits() -> Logits:
@@ -88,37 +81,35 @@ class Rebuild:
 
     def transformer_teacher(self, seed: int) -> Logits:
         def logits() -> Logits:
+            drawn = lessons(self._labelled, self.plan.transformer_epochs, seed, _workers())
             transformer = self.transformer()
             torch.manual_seed(seed)
-            transformer.learn_labels(self._draw, self.plan.transformer_epochs, seed)
+            transformer.learn_labels(drawn)
             return transformer.logits(self.asked)
 
-        causes = self.plan.transformer, self.plan.masked_epochs, self.plan.transformer_epochs
-        return self._teacher(f"transformer teacher {seed}", logits, causes)
+        return self._teacher(f"transformer teacher {seed}", logits, self.plan.transformer_epochs)
 
     def transformer(self) -> "Transformer":
         """After masked-word training on the mix."""
         from tirai_training.transformer import Transformer
 
-        transformer = Transformer(self.plan.transformer, self._sentences)
+        transformer = Transformer(self.plan.transformer, self.tables["vocabulary"])
 
         def state() -> dict[str, Logits]:
             size = WORDS_A_SENTENCE
-            cut = [
-                each[at : at + size] for each in self._sentences for at in range(0, len(each), size)
-            ]
-            transformer.learn_words(cut, self.plan.masked_epochs)
+            cut = (s[at : at + size] for s in self._sentences for at in range(0, len(s), size))
+            transformer.learn_words(numbered(cut), self.plan.masked_epochs)
             return {name: each.cpu().numpy() for name, each in transformer.state_dict().items()}
 
-        arrays = self._stage("masked words", state, self.plan.transformer, self.plan.masked_epochs)
+        arrays = self._stage("masked words", state, self._adapted)
         transformer.load_state_dict({name: torch.tensor(each) for name, each in arrays.items()})
         return transformer
 
     @cached_property
     def tables(self) -> TextTables:
-        texts = [example.text for example in self.mix.train]
+        texts = [each.text for each in self.mix.train if each.source != "planted"]
         # A masked or shortened word is read as its commonest match, and it is more often rude.
-        texts += [each.text for each in self.mix.train if each.labels.get("hate") == 1] * 4
+        texts += [each.text for each in self.mix.train if each.source == "ibrohim2019"] * 3
         keep = [example.text for example in self.mix.train if example.source == "written"]
         built = tables.build_tables(texts, keep, self.plan.vocabulary)
         if self.plan.preprocessing:
@@ -131,60 +122,71 @@ class Rebuild:
 
     @cached_property
     def vectors(self) -> NDArray[np.float32]:
-        learn = partial(
-            vectors.learn,
-            self._sentences,
-            self.tables["vocabulary"],
-            dimensions=self.plan.dimensions,
-            buckets=self.plan.buckets,
-            epochs=self.plan.vector_epochs,
-            threads=cpu_count(),
-        )
+        def learn() -> NDArray[np.float32]:
+            return vectors.learn(
+                self._sentences,
+                tables.unmasked(self.tables["vocabulary"]),
+                dimensions=self.plan.dimensions,
+                buckets=self.plan.buckets,
+                epochs=self.plan.vector_epochs,
+                threads=cpu_count(),
+            )
+
         return self._stage("word vectors", learn, self._shape)
 
     @cached_property
     def transfer_set(self) -> list[Example]:
-        texts = distil.passages(self.mix.train)
+        """The mix, and unlabelled copies of it."""
+        copies = self.mutants() + (self.reworded() if self.plan.transformer_teachers else [])
+        return self._passages + [Example(text, "copy") for text in copies]
 
-        def mutants() -> list[str]:
-            chosen = [each for each in texts if "abusive" in each.labels or "hate" in each.labels]
-            chosen += [each for each in chosen if each.source == "ibrohim2019"] * 4
-            parents = [
-                [word for word in self.tokens(each.text) if word != STYLED] for each in chosen
-            ]
+    def mutants(self) -> list[str]:
+        def texts() -> list[str]:
             words = self.tables["vocabulary"][:NEIGHBOURED_WORDS]
             near = distil.neighbours(words, self.vectors[: len(words)])
-            return list(distil.mutants(list(filter(None, parents)), near, self.plan.mutants))
+            return list(distil.mutants(self._parents, near, self.plan.copies))
 
-        made = self._stage("mutants", mutants, self._shape, self.plan.mutants)
-        return texts + [Example(text, "mutant") for text in made]
+        return self._stage("mutants", texts, self._shape, self.plan.copies)
+
+    def reworded(self) -> list[str]:
+        def texts() -> list[str]:
+            parents = numbered(random.Random(0).choices(self._parents, k=self.plan.copies))
+            words = list(filter(str.isalpha, self.tables["vocabulary"]))
+            return self.transformer().reworded(parents, words)
+
+        return self._stage("reworded copies", texts, self._adapted, self.plan.copies)
 
     @cached_property
-    def asked(self) -> list[list[str]]:
-        return [self.tokens(example.text) for example in self.transfer_set]
+    def asked(self) -> Numbered:
+        return numbered(self.tokens(example.text) for example in self.transfer_set)
 
     def _bilstm(
-        self,
-        examples: list[Example],
-        units: int,
-        schedule: Schedule,
-        seed: int,
-        sampler: str = "none",
+        self, draw: Draw, units: int, schedule: Schedule, seed: int, sampler: str = "none"
     ) -> Network:
         torch.manual_seed(seed)
         network = Network(self.vectors, self.tables["vocabulary"], units)
-        draw = partial(Augmenter(self.tokens, examples, self.mix.respellings).draw, examples)
-        fit(network, lambda rng: oversampled(draw(rng), sampler, network), schedule, seed)
+        workers = _workers() if sampler == "none" else 0  # a sampler reads the changing network
+        fit(network, lambda rng: oversampled(draw(rng), sampler, network), schedule, seed, workers)
         return network
 
-    def _draw(self, rng: random.Random) -> Epoch:
-        return Augmenter(self.tokens, self._labelled, self.mix.respellings).draw(
-            self._labelled, rng
-        )
+    def _draw(self, examples: list[Example]) -> Draw:
+        augmenter = Augmenter(self.tokens, examples, self.mix.respellings)
+        return partial(augmenter.draw, distil.scaled(examples, self.plan.epoch))
 
     @cached_property
-    def _labelled(self) -> list[Example]:
-        return distil.weighted(self.mix.train)
+    def _labelled(self) -> Draw:
+        return self._draw(distil.weighted(self.mix.train))
+
+    @cached_property
+    def _passages(self) -> list[Example]:
+        return distil.passages(self.mix.train)
+
+    @cached_property
+    def _parents(self) -> list[list[str]]:
+        texts = distil.parents(self._passages)
+        texts += [each.text for each in mentions.with_groups(dict.fromkeys(texts[::3]))]
+        words = {text: [w for w in self.tokens(text) if w != STYLED] for text in set(texts)}
+        return [words[text] for text in texts if words[text]]
 
     @cached_property
     def _sentences(self) -> list[list[str]]:
@@ -193,22 +195,29 @@ class Rebuild:
         return sentences
 
     @cached_property
-    def _texts(self) -> str:
-        texts = "\n".join(example.text for example in self.mix.train)
-        return stamp(texts, self.plan.vocabulary, self.plan.preprocessing, tables.PATTERNS)
-
-    @cached_property
-    def _labels(self) -> str:
-        return stamp(repr([example.labels for example in self.mix.train]))
+    def _data(self) -> str:
+        data = repr([(each.text, each.labels) for each in self.mix.train])
+        return stamp(data, self.plan.vocabulary, self.plan.preprocessing, tables.PATTERNS)
 
     @property
     def _shape(self) -> tuple[int, ...]:
         return self.plan.dimensions, self.plan.buckets, self.plan.vector_epochs
 
-    def _teacher(self, name: str, logits: Callable[[], Logits], *causes: Any) -> Logits:
-        return self._stage(name, logits, self._labels, self._shape, self.plan.mutants, causes)
+    @property
+    def _adapted(self) -> tuple[str, int] | None:
+        plan = self.plan
+        return (plan.transformer, plan.masked_epochs) if plan.transformer_teachers else None
+
+    def _teacher(self, name: str, logits: Callable[[], Logits], cause: Any) -> Logits:
+        plan = self.plan
+        return self._stage(name, logits, self._shape, self._adapted, plan.copies, plan.epoch, cause)
 
     def _stage(self, name: str, compute: Callable[[], T], *causes: Any) -> T:
-        file = self.checkpoints / f"{name.replace(' ', '-')}-{stamp(self._texts, causes)}"
+        file = self.checkpoints / f"{name.replace(' ', '-')}-{stamp(self._data, causes)}"
         log.info("%s: %s", "Already done" if file.exists() else "Working on", name)
         return remember(file, compute)
+
+
+def _workers() -> int:
+    """Only a GPU learns faster than one core can draw."""
+    return cpu_count() - 1 if torch.cuda.is_available() and sys.platform == "linux" else 0

@@ -11,11 +11,15 @@ from anyascii import anyascii
 
 from tirai.text import Folder
 from tirai.words import NUMBER, STYLED, TAG, Lexicon, TextTables
+from tirai_training.disguises import DISGUISES
 
 # Each pattern means the same in Python and in JavaScript with the `u` flag.
 PATTERNS = {
     "reversed": "\u202e([^\u202c\n]*)",
-    "spaced": r" (?<=[^a-zA-Z0-9*'][a-zA-Z0-9] )[a-zA-Z0-9](?: [a-zA-Z0-9])*(?![a-zA-Z0-9*])",
+    "spaced": (
+        r" (?<=[^a-zA-Z0-9*'][a-zA-Z0-9] )[a-zA-Z0-9]"
+        r"(?:(?: [a-zA-Z]){2,9} [0-9]{2,3}|(?: [a-zA-Z0-9])*)(?![a-zA-Z0-9*])"
+    ),
     "mention": r"^['(.]?@+[a-zA-Z0-9_.-]{1,40}",
     "ignored": (
         r"https?://(?:(?:www\.)?(?:t\.co|youtu\.be|youtube\.com)/[!-~]*|www\.)?"
@@ -23,15 +27,18 @@ PATTERNS = {
     ),
     "stretch": r"(([a-zA-Z])\2\2)\2+",
     "token": (
-        r"([a-zA-Z0-9](?:[._/|~+,-][a-zA-Z0-9])+(?![a-zA-Z0-9*]))"
+        r"([a-zA-Z0-9](?:(?:[._/|~+,-][a-zA-Z]){2,10}[._/|~+,-][0-9]{2,3}"
+        r"|(?:[._/|~+,-][a-zA-Z0-9])+)(?![a-zA-Z0-9*]))"
         r"|((?:[a-zA-Z0-9*@$]|!(?=[a-z])){1,32})"
         r"|([?!]|[^ -~])"
     ),
     "figure": r"^[0-9]+(?:d|k|rb|jt|m|x|gb|mb|kg|km|cm|an|th|p|w|cc)$|(?:[25-9][0-9]|[0-9][25-9])$",
-    "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|[0-9]{2,}$|4d(?=[0-9]?$))",
+    "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|^[0-9](?=(?:rb|jt|k|x)$)|[0-9]{2,}$|4d(?=[0-9]?$))",
     "piece": r"[a-z0134]+",
     "repeat": r"([a-z])(?=\1)",
 }
+FEWEST_MISREAD = 40  # uses of a mask's rarer readings
+_masked = DISGUISES["asterisks"]
 _VOWELS = {"4": "a", "3": "e", "1": "i", "0": "o", "@": "a", "$": "s", "!": "i"}
 _CONSONANTS = {"5": "s", "6": "g", "7": "t", "8": "b", "9": "g"}
 LEET = [_VOWELS | _CONSONANTS, _VOWELS | _CONSONANTS | {"1": "l"}]
@@ -121,12 +128,11 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
     squeeze = re.compile(PATTERNS["repeat"]).sub
 
     def is_stretched(word: str) -> bool:
-        if not word.isalpha() or word in kept:
-            return False
-        return bool(re.search(r"(.)\1\1", word)) or counts[squeeze("", word)] > counts[word]
+        doubled = word not in kept and counts[squeeze("", word)] > counts[word]
+        return word.isalpha() and (doubled or bool(re.search(r"(.)\1\1", word)))
 
     ranked = [word for word, count in counts.most_common() if count > 1 and not is_stretched(word)]
-    chosen = {*ranked[:size], *(word for word in kept if not re.search(r"([a-z])\1\1", word))}
+    chosen = {*ranked[:size], *(word for word in kept if not is_stretched(word))}
     vocabulary = [NUMBER, TAG, STYLED, *sorted(chosen, key=lambda word: (-counts[word], word))]
     aliases: dict[str, str] = {}
     words = [word for word in vocabulary if word.isascii() and word.isalpha()]
@@ -140,9 +146,23 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
         fold=fold_table(),
         patterns=PATTERNS,
         leet=LEET,
-        vocabulary=vocabulary,
+        vocabulary=vocabulary + _ambiguous_masks(words, counts),
         aliases={alias: word for alias, word in aliases.items() if alias != word},
     )
+
+
+def _ambiguous_masks(words: list[str], counts: Counter[str]) -> list[str]:
+    """`b*g*` may be `bagi` or `bego`: it gets a vector of its own, and the context decides."""
+    readings: dict[str, list[int]] = {}
+    for word in words:
+        readings.setdefault(_masked(word), []).append(counts[word])
+    return [mask for mask, (_, *others) in readings.items() if sum(others) >= FEWEST_MISREAD]
+
+
+def unmasked(vocabulary: list[str]) -> list[str]:
+    """The vocabulary, with each mask's commonest reading in its place."""
+    commonest = {_masked(word): word for word in reversed(vocabulary)}
+    return [commonest[word] if "*" in word else word for word in vocabulary]
 
 
 Tokeniser = Callable[[str], list[str]]

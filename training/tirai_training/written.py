@@ -77,12 +77,12 @@ def filled(example: Example, rng: random.Random) -> Example:
     return Example(text, example.source, labels, example.weight)
 
 
-def brand(rng: random.Random) -> str:
+def brand(rng: random.Random, stem: str | None = None) -> str:
     """An invented name in the manner of a gambling site's."""
-    stem = rng.choice(names("brand-stems"))
-    if rng.random() < 0.35:
+    if not stem and rng.random() < 0.35:
         syllables = (rng.choice("bdgjklmnprstvwz") + rng.choice("aiueo") for _ in range(3))
         stem = "".join(syllables)[: rng.randint(3, 6)]
+    stem = stem or rng.choice(names("brand-stems"))
     if rng.random() < 0.2:
         stem += rng.choice(names("brand-stems"))
     ending = (

@@ -14,16 +14,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
+from tirai.policy import COLUMN
 from tirai.words import TextTables
 from tirai_training import fitting, sources, tables, vectors
 from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
 from tirai_training.network import Network
+from tirai_training.ragged import numbered
 from tirai_training.recipes import datasets
 from tirai_training.recipes.checkpoints import progress, remember, stamp
 from tirai_training.recipes.experiment import Array, Fitted, Options, hold_out
 from tirai_training.recipes.samplers import oversample
-from tirai_training.teachers import TAUGHT, bilstm_logits
+from tirai_training.teachers import bilstm_logits
 
 SCHEDULE = fitting.Schedule(
     epochs=4, batch=64, rate=4e-3, table_rate=0.05, dropout=0.2, adversarial=5.0
@@ -141,5 +143,5 @@ def _network(
 
 
 def _logits(network: Network, tokens: tables.Tokeniser, texts: Array) -> Array:
-    sentences = [tokens(sources.shown(text)) for text in texts]
-    return bilstm_logits(network, sentences)[:, TAUGHT.index("hate")].astype(np.float64)
+    sentences = numbered(tokens(sources.shown(text)) for text in texts)
+    return bilstm_logits(network, sentences)[:, COLUMN["hate"]].astype(np.float64)
