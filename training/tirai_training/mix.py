@@ -78,8 +78,8 @@ def build(own_labels: bool = False) -> Mix:
             (mix.comments if sampled else mix.train).append(example)
     learnt = {example.text for example in mix.train}
     mix.train += mentions.with_groups(text for text in sources.friendly() if text in learnt)
-    harmless = [each for each in mix.train if each.labels == KINDS["clean"]]
-    mix.train += planted.with_brands([e.text for e in harmless if e.source.startswith("yt-")])
+    comments = [each.text for each in mix.train if each.source.startswith("yt-")]
+    mix.train += planted.with_brands(list(filter(str.split, comments)))
     if own_labels:
         for example in mix.train + mix.comments + mix.sentences:
             if not example.source.startswith("ibrohim"):

@@ -1,11 +1,11 @@
-"""Harmless real comments with a gambling brand put in, as spam bots make them."""
+"""Real comments with a gambling brand put in, as spam bots make them."""
 
 import random
 from collections.abc import Iterator, Sequence
 
 from tirai_training import written
 from tirai_training.disguises import DISGUISES
-from tirai_training.examples import KINDS, Example
+from tirai_training.examples import Example
 
 SHARE = 0.15  # of the comments
 FEWEST_WORDS, MOST_WORDS = 3, 20
@@ -23,4 +23,4 @@ def with_brands(texts: Sequence[str]) -> Iterator[Example]:
             if not brand.endswith(_TELLING) or rng.random() < 0.4:
                 brand = DISGUISES["bold"](brand)
             words.insert(rng.choice((0, len(words), rng.randrange(len(words)))), brand)
-            yield Example(" ".join(words), "planted", KINDS["gambling"])
+            yield Example(" ".join(words), "planted", {"gambling": 1})
