@@ -28,6 +28,11 @@ class Encoded(NamedTuple):
     rows: NDArray[np.int32]
     lengths: NDArray[np.intp]
 
+    def padded(self, starts: NDArray[np.intp], steps: int) -> NDArray[np.float32]:
+        """`steps` vectors from each start, as the network takes them: [step, start, dimension]."""
+        rows = self.rows.take(np.arange(steps)[:, None] + starts, mode="clip")
+        return self.table.take(rows, axis=0)
+
 
 class _Rows(dict[str, bytes]):
     """Token -> packed row. An unseen token takes the next free row."""

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from tirai.bundle import SHIPPED, Bundle
+from tirai.bundle import SHIPPED, Bundle, Windows
 from tirai.encoder import Encoded, Encoder
 from tirai.errors import TiraiError
 from tirai.explain import explained
@@ -62,21 +62,15 @@ class Model:
         return np.concatenate(blocks) if blocks else np.empty((0, len(HEADS)), np.float32)
 
     def _block_logits(self, encoded: Encoded) -> NDArray[np.float32]:
-        size, stride, lengths = self._windows["size"], self._windows["stride"], encoded.lengths
-        starts = lengths.cumsum() - lengths
-        if lengths.max() <= size:
-            return self._run(encoded, starts, lengths)
-        # Every window of a long comment is full: the last one ends where the comment does.
-        excess = np.maximum(lengths - size, 0)
-        counts = 1 + -(-excess // stride)
-        firsts = counts.cumsum() - counts
-        owner = np.repeat(np.arange(len(lengths)), counts)
-        offsets = np.minimum((np.arange(len(owner)) - firsts[owner]) * stride, excess[owner])
-        logits = self._run(encoded, starts[owner] + offsets, np.minimum(lengths, size)[owner])
+        lengths = encoded.lengths
+        if lengths.max() <= self._windows["size"]:
+            return self.window_logits(encoded, lengths.cumsum() - lengths, lengths)
+        starts, lengths, counts = windowed(lengths, self._windows)
+        logits = self.window_logits(encoded, starts, lengths)
         penalties = (self._windows["penalty"] * np.log(counts)).astype(np.float32)
-        return np.maximum.reduceat(logits, firsts) - penalties[:, None]
+        return np.maximum.reduceat(logits, counts.cumsum() - counts) - penalties[:, None]
 
-    def _run(
+    def window_logits(
         self, encoded: Encoded, starts: NDArray[np.intp], lengths: NDArray[np.intp]
     ) -> NDArray[np.float32]:
         """Run the network on batches of like length. It never reads past a row's own length."""
@@ -85,13 +79,28 @@ class Model:
         while len(order):
             longest = int(lengths[order[0]])
             batch, order = order[: BATCH_TOKENS // longest], order[BATCH_TOKENS // longest :]
-            rows = encoded.rows.take(np.arange(longest)[:, None] + starts[batch], mode="clip")
             inputs = {
-                "vectors": encoded.table.take(rows, axis=0),
+                "vectors": encoded.padded(starts[batch], longest),
                 "lengths": lengths[batch].astype(np.int32),
             }
             logits[batch] = self._network.run(["logits"], inputs)[0]
         return logits
+
+
+def windowed(
+    lengths: NDArray[np.intp], windows: Windows
+) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """The start and the length of every window, and how many windows each comment has.
+
+    Every window of a long comment is full: the last one ends where the comment does.
+    """
+    size, stride = windows["size"], windows["stride"]
+    excess = np.maximum(lengths - size, 0)
+    counts = 1 + -(-excess // stride)
+    owner = np.repeat(np.arange(len(lengths)), counts)
+    places = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+    starts = (lengths.cumsum() - lengths)[owner] + np.minimum(places * stride, excess[owner])
+    return starts, np.minimum(lengths, size)[owner], counts
 
 
 def _blocks(texts: Iterable[str]) -> Iterator[Sequence[str]]:

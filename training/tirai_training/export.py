@@ -31,10 +31,10 @@ def to_bundle(
 ) -> Bundle:
     """Word vectors become int8 with a fixed scale a row; the network stays float32."""
     table = network.whole_table()
-    graph = _graph(network).SerializeToString()
+    graph = to_onnx(network).SerializeToString()
     manifest = Manifest(
         format=FORMAT,
-        name=f"tirai-bilstm-{hashlib.sha256(graph).hexdigest()[:8]}",
+        name=model_name(graph),
         licence=LICENCE,
         heads=list(HEADS),
         dimensions=table.shape[1],
@@ -48,6 +48,10 @@ def to_bundle(
     return Bundle(manifest, *quantised(table), graph)
 
 
+def model_name(graph: bytes) -> str:
+    return f"tirai-bilstm-{hashlib.sha256(graph).hexdigest()[:8]}"
+
+
 def quantised(table: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """The rows as int8, and a scale for each."""
     scales = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-8) / 127
@@ -55,7 +59,7 @@ def quantised(table: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.
 
 
 def to_network(bundle: Bundle) -> Network:
-    """A network that can be trained further."""
+    """A network that can be trained further. A screen is left behind."""
     initialisers = onnx.load_from_string(bundle.network).graph.initializer
     arrays = {each.name: numpy_helper.to_array(each) for each in initialisers}
     state = {name: arrays[name] for name in _DENSE}
@@ -73,7 +77,8 @@ def _reordered(array: NDArray[np.float32], gates: list[int]) -> NDArray[np.float
     return np.concatenate([np.split(array, 4)[gate] for gate in gates])
 
 
-def _graph(network: Network) -> onnx.ModelProto:
+def to_onnx(network: Network) -> onnx.ModelProto:
+    """The network without its table: from `vectors` and `lengths` to `logits`."""
     state = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
     arrays = {name: state[name] for name in _DENSE} | {"flat": np.array([0, -1])}
     for name, parts in _LSTM.items():
