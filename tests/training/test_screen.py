@@ -11,7 +11,7 @@ from tirai.verdict import LABELS
 from tirai_training import export, screen, written
 
 POLITE = "Terima kasih, penjelasannya jelas dan mudah diikuti sampai akhir. "
-RUDE = "Dasar tolol, bangsat kau. "
+BURIED = POLITE * 20 + "Dasar tolol, bangsat kau. " + POLITE * 20
 
 
 def sentences(examples):
@@ -41,19 +41,20 @@ def screened(plain):
 @pytest.fixture(scope="module")
 def unseen():
     texts = sentences(written.examples(written.DEVELOPMENT))
-    return [*texts, "", POLITE * 20, POLITE * 20 + RUDE + POLITE * 20]
+    return [*texts, "", POLITE * 20, BURIED]
 
 
 def test_a_text_gets_the_lstms_scores_or_scores_under_every_threshold(plain, screened, unseen):
     model = Model(screened)
-    short, buried = unseen[:-2], unseen[-1:]
+    size = plain.manifest["windows"]["size"]
+    short = [text for text in unseen if len(model.encoder.tokens(text)) <= size]
     before, after = Model(plain).score(short), model.score(short)
     stopped = np.abs(after - before)[:, : len(LABELS)].max(axis=1) > 2e-4
     flagged = label_matrix(before, model.thresholds["strict"]).any(axis=1)
     assert stopped.sum() > 20
     assert stopped[flagged].mean() < 0.02
     assert not label_matrix(after[stopped], model.thresholds["strict"]).any()
-    assert model.classify(buried)[0].flagged
+    assert model.classify([BURIED])[0].flagged
     assert model.name != plain.manifest["name"]
 
 
