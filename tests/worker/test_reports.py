@@ -1,13 +1,16 @@
 from datetime import UTC, datetime
 
 import pytest
+import sqlalchemy as sa
 
-from tests.fixtures.jobs import KIND, RUDE, scan_file
+from tests.fixtures.jobs import KIND, RUDE, later, scan_file
 from tests.fixtures.platforms import LINK, OTHER, VIDEO, items, scanned
 from tirai_worker import scans
-from tirai_worker.review import decisions, queue, reports
+from tirai_worker.review import decisions, queue, reports, rules
 from tirai_worker.review.queue import Filter, Selection
 from tirai_worker.runner import run_until_idle
+from tirai_worker.store import schema
+from tirai_worker.store import tables as t
 
 
 def test_a_report_counts_by_time_video_and_author(youtube, any_store):
@@ -31,8 +34,8 @@ def test_a_report_counts_by_time_video_and_author(youtube, any_store):
     assert len(items(any_store, author=offender.key)) == offender.flagged == 2
 
     scanned(any_store, f"youtu.be/{OTHER}")
-    overall = reports.report(any_store)
-    assert (overall.comments, [c.comments for c in overall.containers]) == (5, [3, 2])
+    both = reports.report(any_store)
+    assert (both.comments, [c.comments for c in both.containers]) == (4, [3, 1])
     with pytest.raises(scans.NotFound):
         reports.report(any_store, 10**30)
 
@@ -90,6 +93,56 @@ def test_a_comment_in_several_scans_is_evidence_once_and_one_offence(
     evidence = reports.evidence(any_store)
     assert (evidence.total, sorted(x.external_id for x in evidence.items)) == (5, ["1", "1", *ids])
     assert reports.evidence(any_store, limit=4).total is None
+
+
+def overall(store):
+    """The report on all scans, which the home page's count must match."""
+    report = reports.report(store)
+    assert reports.count(store) == report.comments
+    return report
+
+
+def test_scanning_again_and_deleting_leave_the_overall_report_true(youtube, any_store):
+    store = any_store
+    youtube.add_video(VIDEO, [RUDE, KIND, KIND])
+    youtube.add_video(OTHER, live=True)
+    youtube.say(OTHER, RUDE)
+    links = LINK, f"youtu.be/{OTHER}"
+    first = scanned(store, *links)
+    once = overall(store)
+    second, third = scanned(store, *links), scanned(store, *links)
+    assert overall(store) == reports.report(store, second) == once
+
+    rules.add(store, "blocked_word", "mantap")
+    run_until_idle(store)
+    once = reports.report(store, first)
+    assert (overall(store), once.flagged) == (once, 4)
+    for scan_id in (first, third):
+        scans.delete_scan(store, scan_id)
+        assert overall(store) == once
+        scanned(store, LINK)
+    scans.delete_scan(store, second)
+    assert overall(store).comments == 3
+
+
+def test_the_repeats_of_a_store_from_the_first_release_are_found(youtube, any_store):
+    youtube.add_video(VIDEO, [RUDE, KIND], live=True)
+    youtube.say(VIDEO, RUDE)
+    youtube.polling_ms = 0
+    ids = [scanned(any_store, LINK) for _ in range(3)]
+    for scan_id in ids * 2:
+        later(any_store, scan_id)
+    repeats = t.totals.c.dimension.startswith("-")
+    with any_store.write() as db:
+        expected = set(db.execute(sa.select(t.totals).where(repeats)))
+        db.execute(t.totals.delete().where(repeats))
+        db.exec_driver_sql("ALTER TABLE comments DROP COLUMN is_repeat")
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '0002'")
+    with any_store.write() as db:
+        schema.upgrade(db, "0003")
+        assert set(db.execute(sa.select(t.totals).where(repeats))) == expected
+    assert {row.dimension for row in expected} >= {"-scan", "-container", "-hour", "-minute"}
+    assert overall(any_store).comments == 3
 
 
 def test_rows_of_a_youtube_download_link_to_their_comments(store):

@@ -43,7 +43,7 @@ def test_waiting_comments_line_up_with_the_table():
         *batches.Waiting._fields,
         *("collected_at", "expires_at"),
         *comments.VERDICT_COLUMNS,
-        *("decision", "decided_at", "moderation"),
+        *("decision", "decided_at", "moderation", "is_repeat"),
     )
 
 

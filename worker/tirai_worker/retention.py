@@ -54,7 +54,7 @@ def purge_scan(store: Store, scan_id: int) -> None:
     some = sa.select(t.comments.c.id).where(t.comments.c.scan_id == scan_id).limit(_STEP)
     while True:
         with store.write() as db:
-            if not db.execute(t.comments.delete().where(t.comments.c.id.in_(some))).rowcount:
+            if not comments.delete(db, some):
                 db.execute(t.corrections.delete().where(t.corrections.c.scan_id == scan_id))
                 db.execute(t.scans.delete().where(t.scans.c.id == scan_id))
                 break

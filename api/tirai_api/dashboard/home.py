@@ -8,7 +8,7 @@ from tirai_api import limits
 from tirai_api.context import current
 from tirai_worker import budgets, scans
 from tirai_worker.credentials import status
-from tirai_worker.review import corrections, queue
+from tirai_worker.review import corrections, queue, reports
 from tirai_worker.store import now
 
 _RECENT = 5
@@ -26,7 +26,7 @@ def overview() -> str:
         "overview.html",
         recent=recent,
         waiting=queue.count(store),
-        judged=queue.count(store, queue.Filter(status="all")),
+        judged=reports.count(store),
         usage=budgets.today(store),
         connections=status.connections(store),
         expiring=scans.list_expiring(store, now() + _WARNING),

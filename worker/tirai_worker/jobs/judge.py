@@ -86,7 +86,7 @@ def _judge(store: Store, lease: Lease) -> None:
 def _rows(batch: Any, target: Any, payload: batches.Payload, judged: list[Judged]) -> list[Any]:
     kept_for = KEPT_FOR.get(target.platform)
     times = (batch.created_at.timestamp(), kept_for and (batch.created_at + kept_for).timestamp())
-    place, unreviewed = (batch.scan_id, batch.target_id), (None, None, None)
+    place, unreviewed = (batch.scan_id, batch.target_id), (None, None, None, False)
     make, values = comments.Row._make, comments.verdict_values
     pairs = zip(payload.comments, judged, strict=True)
     return [

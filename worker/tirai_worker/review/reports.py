@@ -16,11 +16,13 @@ from tirai_worker.review.timeline import Point, Step, share, timeline
 from tirai_worker.scans.models import NotFound
 from tirai_worker.store import Store, now
 from tirai_worker.store import tables as t
+from tirai_worker.store.totals import of_dimension
 from tirai_worker.store.verdicts import LABEL_BITS
 
 TOP = 20
 
 s = t.totals.c
+_REPEATS = s.dimension == "-scan"
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,10 @@ def report(store: Store, scan_id: int | None = None) -> Report:
         ).all()
         if scan_id is not None and not rows:
             raise NotFound(f"There is no scan {scan_id}.")
-        sums = {name: sum(getattr(row, name) for row in rows) for name in t.TALLIES}
         ids = [row.id for row in rows]
+        if len(ids) > 1:
+            rows = [*rows, *db.execute(sa.select(t.totals).where(among(s.scan_id, ids), _REPEATS))]
+        sums = {name: sum(getattr(row, name) for row in rows) for name in t.TALLIES}
         categories = {row.key: int(row.flagged) for row in _top(db, ids, "category")}
         return Report(
             sums["comments"],
@@ -88,10 +92,19 @@ def report(store: Store, scan_id: int | None = None) -> Report:
             share(sums["flagged"], sums["comments"]),
             {label: sums[label] for label in LABELS},
             {name: categories.get(name, 0) for name in CATEGORIES},
-            *timeline(db, among(s.scan_id, ids)),
+            *timeline(db, ids),
             [_container(row) for row in _top(db, ids, "container") if row.comments],
             _offenders(db, ids),
         )
+
+
+def count(store: Store) -> int:
+    """The comments of all scans, each once."""
+    held = sa.select(t.scans.c.id, t.scans.c.comments).where(t.scans.c.state != "deleting")
+    with store.read() as db:
+        counts = {row.id: row.comments for row in db.execute(held)}
+        repeats = db.scalars(sa.select(s.comments).where(among(s.scan_id, counts), _REPEATS))
+        return sum(counts.values()) + sum(repeats)
 
 
 def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> Evidence:
@@ -112,7 +125,9 @@ def _top(
     db: sa.Connection, scan_ids: list[int], dimension: str, least: int = 0, *more: Any
 ) -> list[Any]:
     """The keys with most flagged comments."""
-    where = sa.and_(among(s.scan_id, scan_ids), s.dimension == dimension, *more)
+    where = sa.and_(
+        among(s.scan_id, scan_ids), of_dimension(dimension, overall=len(scan_ids) > 1), *more
+    )
     if len(scan_ids) == 1:
         flagged: Any = s.flagged
         query = sa.select(t.totals).where(where, flagged >= least)

@@ -7,7 +7,9 @@ from typing import Literal
 
 import sqlalchemy as sa
 
+from tirai_worker.review.ids import among
 from tirai_worker.store import tables as t
+from tirai_worker.store.totals import of_dimension
 
 Step = Literal["minute", "hour", "day", "week", "month"]
 
@@ -35,14 +37,14 @@ def share(flagged: int, comments: int) -> float:
     return round(flagged / comments, 4) if comments else 0.0
 
 
-def timeline(db: sa.Connection, scope: sa.ColumnElement[bool]) -> tuple[Step, list[Point]]:
+def timeline(db: sa.Connection, scan_ids: list[int]) -> tuple[Step, list[Point]]:
     """Steps are in UTC. Comments of unknown time are left out."""
-    step, s = _step(db, scope), t.totals.c
+    step, s = _step(db, scan_ids), t.totals.c
     key = sa.func.substr(s.key, 1, sa.literal_column(str(_KEY_LENGTHS[step])))
     query = sa.select(key, sa.func.sum(s.comments), sa.func.sum(s.flagged)).group_by(key)
     sums: dict[datetime, list[int]] = defaultdict(lambda: [0, 0])
     dimension = "minute" if step == "minute" else "hour"
-    for name, comments, flagged in db.execute(query.where(scope, s.dimension == dimension)):
+    for name, comments, flagged in db.execute(query.where(_rows(scan_ids, dimension))):
         start = _time(name)
         start -= timedelta(days=start.weekday() if step == "week" else 0)
         sums[start][0] += int(comments)
@@ -54,14 +56,19 @@ def timeline(db: sa.Connection, scope: sa.ColumnElement[bool]) -> tuple[Step, li
     return step, [Point(at, n, bad, share(bad, n)) for at, (n, bad) in sorted(sums.items())]
 
 
-def _step(db: sa.Connection, scope: sa.ColumnElement[bool]) -> Step:
+def _rows(scan_ids: list[int], dimension: str) -> sa.ColumnElement[bool]:
+    return among(t.totals.c.scan_id, scan_ids) & of_dimension(dimension, overall=len(scan_ids) > 1)
+
+
+def _step(db: sa.Connection, scan_ids: list[int]) -> Step:
     s = t.totals.c
-    extent = sa.select(sa.func.min(s.key), sa.func.max(s.key), sa.func.sum(s.comments)).where(scope)
-    first, last, comments = db.execute(extent.where(s.dimension == "hour")).one()
+    extent = sa.select(sa.func.min(s.key), sa.func.max(s.key), sa.func.sum(s.comments))
+    first, last, comments = db.execute(extent.where(_rows(scan_ids, "hour"))).one()
     if first is None:
         return "day"
     span = _time(last) - _time(first)
-    if span < _CHAT_SPAN and db.execute(extent.where(s.dimension == "minute")).one()[2] == comments:
+    by_minute = extent.where(_rows(scan_ids, "minute"))
+    if span < _CHAT_SPAN and db.execute(by_minute).one()[2] == comments:
         return "minute"
     return next((step for step, longest in _SPANS.items() if span <= longest), "month")
 

@@ -17,7 +17,7 @@ from tirai_worker.store.verdicts import CATEGORY_BITS, LABEL_BITS, severity, to_
 if TYPE_CHECKING:
     Row = Any
 else:
-    Row = namedtuple("Row", t.comments.c.keys())
+    Row = namedtuple("Row", t.comments.c.keys(), defaults=[False])
 
 VERDICT_COLUMNS = Row._fields[Row._fields.index("flagged") : Row._fields.index("error") + 1]
 _EDITED_COLUMNS = ("text", "author_name", "expires_at", "decision", "decided_at", *VERDICT_COLUMNS)
@@ -75,6 +75,9 @@ def merge(db: sa.Connection, rows: Sequence[Row], totals: Totals) -> tuple[list[
         )
     _count_expired(db, totals.scan_id, -restored)
     _update(db, edits, _EDITED_COLUMNS, totals)
+    for copy in _copies(db, [row.external_id for row in latest.values()], repeats=False):
+        if (key := (copy.platform, copy.external_id)) in latest:
+            latest[key] = latest[key]._replace(is_repeat=True)
     add(db, list(latest.values()), totals)
     return list(latest.values()), [new for _, new in edits if new.decision is None]
 
@@ -116,6 +119,27 @@ def erase_removed(db: sa.Connection, scan_id: int, external_ids: Sequence[str]) 
     erase(db, scan_id, [row.id for row in _stored(db, scan_id, external_ids)])
 
 
+def delete(db: sa.Connection, ids: sa.Select[Any]) -> int:
+    """Delete comments of a scan that is going. Of each, a repeat takes over, if there is one."""
+    deleted = t.comments.delete().where(t.comments.c.id.in_(ids))
+    rows = db.execute(
+        deleted.returning(*t.comments.c["platform", "external_id", "is_repeat"])
+    ).all()
+    keys = {(x.platform, x.external_id) for x in rows if x.platform != "file" and not x.is_repeat}
+    heirs = defaultdict(list)
+    for copy in sorted(_copies(db, [key for _, key in keys], repeats=True)):
+        if (key := (copy.platform, copy.external_id)) in keys:
+            keys.remove(key)
+            heirs[copy.scan_id].append(copy.id)
+    for scan_id, chosen in sorted(heirs.items()):
+        is_kept = lock_scan(db, scan_id) is not None
+        pairs = [(old, old._replace(is_repeat=False)) for old in _load(db, _RAW.c.id.in_(chosen))]
+        _update(db, pairs, ["is_repeat"], totals := Totals(scan_id))
+        if is_kept:
+            totals.save(db)
+    return len(rows)
+
+
 def lock_scan(db: sa.Connection, scan_id: int) -> sa.Row[Any] | None:
     """The scan's row. Whatever changes a scan takes this lock first, so writers never deadlock."""
     scan = sa.select(t.scans).where(t.scans.c.id == scan_id, t.scans.c.state != "deleting")
@@ -126,12 +150,29 @@ def _stored(db: sa.Connection, scan_id: int, external_ids: Iterable[str | None])
     """The scan's comments with these ids, leaving out the rows of files."""
     # "+ 0" keeps the planner off the scan's index, which would read the whole scan.
     in_scan = (_RAW.c.scan_id + 0 == scan_id) & _RAW.c.fields.is_(None)
+    return _load(db, _has_id(db, external_ids) & in_scan)
+
+
+def _copies(db: sa.Connection, external_ids: Sequence[str | None], *, repeats: bool) -> list[Any]:
+    """The platforms' comments with these ids, in any scan that stays."""
+    if not any(external_ids):
+        return []
+    going = sa.select(t.scans.c.id).where(t.scans.c.state == "deleting")
+    copies = sa.select(*_RAW.c["id", "scan_id", "platform", "external_id"]).where(
+        _has_id(db, external_ids),
+        _RAW.c.is_repeat == repeats,
+        _RAW.c.platform != "file",
+        _RAW.c.scan_id.not_in(going),
+    )
+    return list(db.execute(copies))
+
+
+def _has_id(db: sa.Connection, external_ids: Iterable[str | None]) -> sa.ColumnElement[bool]:
     if db.dialect.name == "sqlite":
-        return _load(db, _RAW.c.external_id.in_(list(external_ids)) & in_scan)
+        return _RAW.c.external_id.in_(list(external_ids))
     # Until its statistics catch up with a growing table, PostgreSQL would read all of it each time.
     db.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
-    ids = sa.literal(list(external_ids), sa.ARRAY(sa.Text))
-    return _load(db, (_RAW.c.external_id == sa.any_(ids)) & in_scan)
+    return _RAW.c.external_id == sa.any_(sa.literal(list(external_ids), sa.ARRAY(sa.Text)))
 
 
 def _load(db: sa.Connection, where: sa.ColumnElement[bool]) -> list[Row]:

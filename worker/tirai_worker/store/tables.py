@@ -160,6 +160,8 @@ comments = Table(
     Column("decision", Text),  # NULL until reviewed
     Column("decided_at", Time),
     Column("moderation", Text),  # the state that the platform last confirmed
+    # Of a comment that several scans hold, every copy but one.
+    _required("is_repeat", Boolean, server_default=sa.false()),
     Index("comments_of_scan", "scan_id", "id"),
     _partial("comments_external", "external_id", where=sa.text("external_id IS NOT NULL")),
     _partial("comments_expiring", "scan_id", "expires_at", where=sa.text("expires_at IS NOT NULL")),

@@ -1,4 +1,8 @@
-"""Running totals, changed in the same transaction as the comments that they count."""
+"""Running totals, changed in the same transaction as the comments that they count.
+
+A repeat counts in its own scan like any comment. It also counts negatively, under each dimension's
+name with a minus before it, so that a sum over all scans can take it off again.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -19,6 +23,11 @@ _ADD = "ON CONFLICT (scan_id, dimension, key) DO UPDATE SET " + ", ".join(
 _SCAN = ("scan", "")
 
 
+def of_dimension(name: str, *, overall: bool) -> sa.ColumnElement[bool]:
+    """The rows to add up for one scan, or for all."""
+    return t.totals.c.dimension.in_([name, f"-{name}"] if overall else [name])
+
+
 class Totals:
     """Changes to one scan's totals, gathered and then saved at once."""
 
@@ -30,18 +39,12 @@ class Totals:
 
     def count(self, rows: Iterable[Any], sign: int = 1) -> None:
         """Add rows of the comments table, or with -1 take them away."""
-        counts = self._counts
         for row in rows:
-            flagged, labels = row.flagged, row.labels
-            counts["scan", "", flagged, labels] += sign
-            if row.container_id:
-                counts["container", row.container_id, flagged, labels] += sign
-            if row.published_at is not None:
-                counts["hour", _hour(row.published_at // 3600), flagged, labels] += sign
-                if row.kind == "chat":
-                    counts["minute", _minute(row.published_at), flagged, labels] += sign
-            if flagged:
-                self._count_flagged(row, sign)
+            self._tally(row, sign)
+            if row.is_repeat:
+                self._tally(row, -sign, "-")
+            if row.flagged:
+                self._count_author(row, sign)
             elif row.error:
                 self._set_aside += sign
 
@@ -69,9 +72,20 @@ class Totals:
         ]
         bulk.insert(db, t.totals, rows, _ADD)
 
-    def _count_flagged(self, row: Any, sign: int) -> None:
-        for category in from_bits(row.categories, CATEGORY_BITS):
-            self._counts["category", category, True, row.labels] += sign
+    def _tally(self, row: Any, change: int, minus: str = "") -> None:
+        counts, flagged, labels = self._counts, row.flagged, row.labels
+        counts[minus + "scan", "", flagged, labels] += change
+        if row.container_id:
+            counts[minus + "container", row.container_id, flagged, labels] += change
+        if row.published_at is not None:
+            counts[minus + "hour", _hour(row.published_at // 3600), flagged, labels] += change
+            if row.kind == "chat":
+                counts[minus + "minute", _minute(row.published_at), flagged, labels] += change
+        if flagged:
+            for category in from_bits(row.categories, CATEGORY_BITS):
+                counts[minus + "category", category, True, labels] += change
+
+    def _count_author(self, row: Any, sign: int) -> None:
         if author := row.author_id or row.author_name:
             self._counts["author", author, True, row.labels] += sign
             if sign > 0:
