@@ -11,7 +11,7 @@ from tirai.errors import TiraiError
 from tirai.model import load_model
 from tirai.settings import MEGABYTE, Settings
 from tirai_worker import health
-from tirai_worker.credentials import status
+from tirai_worker.credentials import status, vault
 from tirai_worker.store import Store, open_store
 
 _LEAST_FREE_MB = 200
@@ -42,7 +42,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
         return
     yield Finding("Database", "ok", version)
     yield _redis(store)
-    if not store.is_sqlite and not settings.secret_key:
+    if vault.is_locked(store):
+        yield Finding("Secret key", "failed", vault.LOCKED)
+    elif not store.is_sqlite and not settings.secret_key:
         advice = "It is in the data folder. With several machines, give each TIRAI_SECRET_KEY."
         yield Finding("Secret key", "off", advice)
     for check in status.check(store):

@@ -55,12 +55,15 @@ def list_() -> None:
 
 @app.command()
 def revoke(
-    key_id: Annotated[int, typer.Argument(metavar="ID", help="From `tirai keys list`.")],
+    which: Annotated[
+        str, typer.Argument(metavar="ID", help="Its id or name in `tirai keys list`, or the key.")
+    ],
 ) -> None:
     """Refuse a key from now on, and end the sessions that it opened."""
-    from tirai_worker.keys import revoke_key
+    from tirai_worker.keys import id_of, revoke_key
 
-    key = revoke_key(_store(), key_id)
+    store = _store()
+    key = revoke_key(store, id_of(store, which))
     typer.echo(f"Revoked key {key.id} ({key.name}).")
 
 

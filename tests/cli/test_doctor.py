@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tirai_cli.doctor import app
+from tirai_worker.credentials import vault
 
 
 def doctor(**settings):
@@ -39,3 +40,10 @@ def test_a_broken_part_fails_and_names_its_setting_but_no_password(setting, valu
 def test_redis_without_a_worker_fails(redis_url):
     result = doctor(redis_url=redis_url)
     assert (result.exit_code, "tirai worker" in result.stdout) == (1, True)
+
+
+def test_a_secret_key_that_does_not_open_the_saved_keys_fails(youtube, store):
+    vault.save_key(store, "youtube", "kunci")
+    assert doctor().exit_code == 0
+    result = doctor(secret_key="b" * 64)
+    assert (result.exit_code, "same TIRAI_SECRET_KEY" in result.stdout) == (1, True)

@@ -85,6 +85,19 @@ def list_keys(store: Store) -> list[Key]:
         return [Key(*row) for row in db.execute(_ALL)]
 
 
+def id_of(store: Store, which: str) -> int:
+    """The key that a person means by its id, its name, its listed beginning, or all of it."""
+    if which.isascii() and which.isdigit():
+        return int(which[:30])
+    digest = digest_of(which)
+    found = [k for k in list_keys(store) if which in (k.name, k.prefix) or k.digest == digest]
+    ids = [key.id for key in found if not key.revoked_at] or [key.id for key in found[-1:]]
+    if len(ids) != 1:
+        fault = "Several keys have that name" if ids else "There is no such key"
+        raise TiraiError(f"{fault}. `tirai keys list` shows the ids.")
+    return ids[0]
+
+
 def revoke_key(store: Store, key_id: int) -> Key:
     """Refuse the key, and the sessions opened with it, from the next request on."""
     chosen = keys.c.id == key_id if 0 < key_id <= MAX_ID else sa.false()

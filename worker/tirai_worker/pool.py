@@ -52,12 +52,15 @@ def _work(settings: Settings) -> None:
     stopping = _stop_signal()
     configure_logging(settings)
 
+    from tirai_worker.credentials import vault
     from tirai_worker.redis_queues import RedisQueues
     from tirai_worker.runner import Runner
     from tirai_worker.store import StoreError, open_store
 
     try:
         store = open_store(settings)
+        if vault.is_locked(store):
+            log.error("wrong secret key", extra={"error": vault.LOCKED})
         with Runner(store, RedisQueues(store)):
             log.info("worker ready", extra={"pid": multiprocessing.current_process().pid})
             while not stopping.wait(1):

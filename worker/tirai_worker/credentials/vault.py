@@ -16,6 +16,11 @@ from tirai_worker.store import tables as t
 
 Secret = dict[str, Any]
 
+LOCKED = (
+    "Saved keys or logins were encrypted with another secret key. Give every server and worker the "
+    "same TIRAI_SECRET_KEY. If the old one is lost, connect again in the dashboard."
+)
+
 
 def get(store: Store, name: str) -> Secret | None:
     """None also if the secret key has changed, so that the owner is asked to connect again."""
@@ -30,6 +35,13 @@ def read(store: Store, db: sa.Connection, name: str, *, lock: bool = False) -> S
         return json.loads(_cipher(store).decrypt(bytes(sealed))) if sealed else None
     except InvalidToken:
         return None
+
+
+def is_locked(store: Store) -> bool:
+    """Whether the store holds secrets, and this process's key opens none of them."""
+    with store.read() as db:
+        names = db.scalars(sa.select(t.credentials.c.name)).all()
+        return bool(names) and all(read(store, db, name) is None for name in names)
 
 
 def write(store: Store, db: sa.Connection, name: str, secret: Secret) -> None:
