@@ -33,28 +33,33 @@ MISS_WEIGHT = 10.0  # of stopping a flagged window, against passing a harmless o
 LOGITS_WEIGHT = 0.3  # of matching the LSTM's logits, against telling what to pass
 HELD_BACK = 0.15
 # The share of held-back flagged windows that the cutoff may stop. Unfamiliar text loses more.
-LOSSES = {"strict": 0.0004, "balanced": 0.0001}
+LOSSES = {"strict": 0.0005, "balanced": 0.0002}
 HEADROOM = 0.05  # between the highest logit of a stopped window and the lowest threshold
 
 # `Screen.forward`, and the choice. The LSTM's nodes go before the last node of `passing`.
 _GRAPH = """
 screen () => () {
     shape = Shape(vectors)
-    steps = Gather(shape, zero)
-    places = Range(zero, steps, one)
-    column = Unsqueeze(places, last_two)
+    step_count = Gather(shape, zero)
+    places = Range(zero, step_count, one)
     counts = Cast<to = 7>(lengths)
-    sizes = Unsqueeze(counts, second)
-    inside = Less(column, sizes)
+    sizes = Unsqueeze(counts, last_two)
+    inside = Less(places, sizes)
     mask = Cast<to = 1>(inside)
-    projected = MatMul(vectors, word_weight)
-    shifted = Add(projected, word_bias)
-    words = Relu(shifted)
-    masked = Mul(words, mask)
-    sums = ReduceSum<keepdims = 0>(masked, first)
     real_sizes = Cast<to = 1>(sizes)
     roots = Sqrt(real_sizes)
-    bag = Div(sums, roots)
+    shares = Div(mask, roots)
+
+    tokens = Flatten<axis = 2>(vectors)
+    token_mixed = Gemm(tokens, word_weight, word_bias)
+    token_features = Relu(token_mixed)
+    grid = Shape<end = 2>(vectors)
+    grid_shape = Concat<axis = 0>(grid, rest)
+    words = Reshape(token_features, grid_shape)
+    words_by_text = Transpose<perm = [1, 0, 2]>(words)
+    sums = MatMul(shares, words_by_text)
+    bag = Flatten(sums)
+
     bag_mixed = Gemm(bag, text_weight, text_bias)
     bag_features = Relu(bag_mixed)
     guesses = Gemm(bag_features, guess_weight, guess_bias)
@@ -78,7 +83,7 @@ screen () => () {
     >
 }
 """
-_CONSTANTS = {"zero": 0, "one": 1, "first": [0], "second": [1], "last_two": [1, 2]}
+_CONSTANTS = {"zero": 0, "one": 1, "first": [0], "rest": [-1], "last_two": [1, 2]}
 
 
 class Screen(nn.Module):
