@@ -16,7 +16,7 @@ from tirai.words import Lexicon
 CACHED_CHUNKS = 300_000
 CACHED_UNSEEN_WORDS = 100_000
 LONGEST_CACHED_CHUNK = 64
-WORDS_A_STEP = 1024
+WORDS_A_STEP = 128  # their n-grams' vectors then stay in the CPU's cache
 
 _pack = Struct("=i").pack
 
@@ -34,31 +34,27 @@ class Encoded(NamedTuple):
         return self.table.take(rows, axis=0)
 
 
-class _Rows(dict[str, bytes]):
-    """Token -> packed row. An unseen token takes the next free row."""
+class _Chunks(dict[str, bytes]):
+    """Chunk -> the packed rows of its tokens. An unseen token takes the next free row."""
+
+    __slots__ = ("_index", "_tokens", "_unseen_rows", "unseen")
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.index = lexicon.index
+        self._tokens, self._index = lexicon.tokens, lexicon.index
+        self._unseen_rows: dict[str, int] = {}
         self.unseen: list[str] = []
 
-    def __missing__(self, token: str) -> bytes:
-        row = self.index.get(token)
-        if row is None:
-            row = len(self.index) + len(self.unseen)
-            self.unseen.append(token)
-        packed = self[token] = _pack(row)
-        return packed
-
-
-class _Chunks(dict[str, bytes]):
-    """Chunk -> the packed rows of its tokens."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.tokens = lexicon.tokens
-        self.rows = _Rows(lexicon)
-
     def __missing__(self, chunk: str) -> bytes:
-        packed = b"".join(map(self.rows.__getitem__, self.tokens(chunk)))
+        rows = []
+        for token in self._tokens(chunk):
+            row = self._index.get(token)
+            if row is None:
+                free = len(self._index) + len(self.unseen)
+                row = self._unseen_rows.setdefault(token, free)
+                if row == free:
+                    self.unseen.append(token)
+            rows.append(_pack(row))
+        packed = b"".join(rows)
         if len(chunk) <= LONGEST_CACHED_CHUNK:
             self[chunk] = packed
         return packed
@@ -100,7 +96,7 @@ class Encoder:
 
     def _add_unseen_words(self) -> None:
         """An unseen word's vector is the mean of its n-grams' vectors."""
-        unseen, bundle = self._chunks.rows.unseen, self._bundle
+        unseen, bundle = self._chunks.unseen, self._bundle
         if (missing := self._known + len(unseen) - len(self._table)) > 0:
             self._table = np.pad(self._table, ((0, missing), (0, 0)))
         while words := unseen[self._filled : self._filled + WORDS_A_STEP]:

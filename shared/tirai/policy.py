@@ -1,6 +1,8 @@
 """The one place where scores become labels."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +25,25 @@ def label_matrix(scores: NDArray[np.float64], thresholds: Mapping[str, float]) -
     return given
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Verdicts form no cycles, yet thousands of new ones set off walks of the caller's heap."""
+    if running := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 def judge(scores: NDArray[np.float64], thresholds: Mapping[str, float]) -> list[Verdict]:
     """A verdict for each row of scores, under the thresholds of one sensitivity."""
-    verdicts = [
-        Verdict(False, [], {"hate": hate, "abusive": abusive, "gambling": gambling})
-        for hate, abusive, gambling in zip(*scores[:, : len(LABELS)].T.tolist(), strict=True)
-    ]
+    with _collector_paused():
+        verdicts = [
+            Verdict(False, [], {"hate": hate, "abusive": abusive, "gambling": gambling})
+            for hate, abusive, gambling in zip(*scores[:, : len(LABELS)].T.tolist(), strict=True)
+        ]
     given = label_matrix(scores, thresholds)
     rows = np.flatnonzero(given.any(axis=1))
     for row, has, own in zip(

@@ -10,6 +10,7 @@ NUMBER = "0"  # a number that stands alone and is not in the vocabulary
 TAG = "#"  # prefix of a number glued to a word, as in `mawar88`
 STYLED = "^"  # precedes a dressed-up word that the vocabulary lacks
 _MARKS = (TAG, STYLED)  # typed by a person, as in `^ ^`, they mean nothing
+_UNDOUBLED = re.compile(r"(?:([a-z])(?!\1))+")  # plain letters, none of them twice in a row
 
 LONGEST_PIECE = 16
 UNKNOWN_LETTER_COST = 14.0
@@ -47,10 +48,12 @@ class Lexicon:
         return tokens
 
     def _split(self, chunk: str) -> list[str]:
-        patterns = self._patterns
+        patterns, index = self._patterns, self.index
         if (bare := chunk.rstrip(".,")).isalpha():  # the usual case, with nothing to take out
-            if bare in self.index:
+            if bare in index:
                 return [bare]
+            if len(bare) <= LONGEST_PIECE and _UNDOUBLED.fullmatch(bare):
+                return [self._aliases.get(bare, bare)]
         else:
             if mention := patterns["mention"].match(chunk):
                 chunk = (self._known(mention[0].lower()) or "") + chunk[mention.end() :]
@@ -58,15 +61,20 @@ class Lexicon:
         chunk = patterns["stretch"].sub(_first_group, chunk)
         tokens: list[str] = []
         for spelled, word, symbol in patterns["token"].findall(chunk):
-            if spelled:
+            if word in index:
+                tokens.append(word)
+            elif spelled:
                 tokens += self._spelled("".join(filter(str.isalnum, spelled)).lower())
             elif word:
                 tokens += self._word(word.lower(), styled=word != word.lower())
-            elif symbol in self.index and symbol not in tokens[-2:]:
+            elif symbol in index and symbol not in tokens[-2:]:
                 tokens.append(symbol)
         return tokens
 
     def _word(self, word: str, *, styled: bool) -> list[str]:
+        if word.isalpha():
+            token = self._plain(word)
+            return [STYLED, token] if styled and token not in self.index else [token]
         if word.isdigit():
             return [word if word in self.index else NUMBER]
         if known := self._known(word):
@@ -75,8 +83,8 @@ class Lexicon:
         for position, part in enumerate(self._patterns["number"].split(word.replace("*", ""))):
             if position % 2 == 0:
                 for piece in self._patterns["piece"].findall(part):
-                    plain = self._squeeze(piece.translate(self._leet[0]))
-                    tokens.append(self._known(piece) or plain)
+                    known = self._known(piece)
+                    tokens.append(known or self._squeeze(piece.translate(self._leet[0])))
             elif word.startswith(part):
                 tokens.append(NUMBER)
             elif part != "2":  # `anak2` is `anak-anak`
@@ -88,24 +96,21 @@ class Lexicon:
         if word in self.index:
             return word
         if word.isalpha():
-            return self._respelled(word)
+            return plain if (plain := self._plain(word)) in self.index else None
         if self._patterns["figure"].search(word):
             return None
         if "*" in word:
             return self._unmasked(word.translate(self._leet[0]))
         for table in self._leet:
-            plain = word.translate(table)
-            if known := plain if plain in self.index else self._respelled(plain):
-                return known
+            if (plain := self._plain(word.translate(table))) in self.index:
+                return plain
         return None
 
-    def _respelled(self, word: str) -> str | None:
-        squeezed = self._squeeze(word)
-        return (
-            self._aliases.get(word)
-            or self._aliases.get(squeezed)
-            or (squeezed if squeezed in self.index else None)
-        )
+    def _plain(self, word: str) -> str:
+        """The vocabulary's word behind repeats or dropped vowels, else `word` without repeats."""
+        if word in self.index:
+            return word
+        return self._aliases.get(word) or self._aliases.get(bare := self._squeeze(word), bare)
 
     def _squeeze(self, word: str) -> str:
         return self._patterns["repeat"].sub("", word)

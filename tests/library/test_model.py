@@ -1,3 +1,4 @@
+import gc
 import json
 import random
 import subprocess
@@ -62,6 +63,17 @@ def test_threads_and_a_tiny_cache_change_nothing(sentences, monkeypatch):
     with ThreadPoolExecutor(4) as pool:
         parts = pool.map(model.classify, [sentences[at : at + 20] for at in range(0, 620, 20)])
     assert [verdict for part in parts for verdict in part] == expected
+
+
+@pytest.mark.parametrize("running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(running):
+    (gc.enable if running else gc.disable)()
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(tirai.classify, [["halo"] * 500] * 20))
+        assert gc.isenabled() == running
+    finally:
+        gc.enable()
 
 
 @given(st.lists(st.text(st.characters(codec=None)), max_size=5))

@@ -74,6 +74,11 @@ def test_a_token_is_known_or_plain_letters(text):
     assert all(each in known or (each.isascii() and each.isalpha()) for each in tokens(text))
 
 
+@given(st.text("abgklnot𝐚", min_size=1, max_size=40) | st.sampled_from(["gblk", "anjng", "tolll"]))
+def test_a_word_reads_the_same_whatever_punctuation_is_round_it(word):
+    assert tokens(word) == tokens(f"{word}..,") == tokens(f"({word})")
+
+
 @pytest.mark.parametrize(
     "unit",
     ["\u0301", "a", "a ", "a.", "1", "*", "a*", "@", "&amp;", "\u202e", "\0", "\ud800", "🐷"],
