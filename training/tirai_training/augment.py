@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from tirai.verdict import LABELS
-from tirai.words import STYLED, TAG
+from tirai.words import NUMBER, STYLED, TAG
 from tirai_training import written
 from tirai_training.disguises import DISGUISES
 from tirai_training.examples import Example, label_array
 from tirai_training.fitting import Epoch
+from tirai_training.tables import BRAND_NUMBERS
 
 # The other disguises leave the tokens as they were.
 _LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced")]
@@ -65,11 +66,11 @@ class Augmenter:
             tokens = self._swapped(tokens, self._respellings, 0.4, rng)
         if tokens and rng.random() < 0.1:
             tokens = _mistyped(tokens, rng)
-        if rng.random() < 0.04:
-            name = rng.choice(written.names(rng.choice(("produk", "produk", "nama", "foreign"))))
-            name = DISGUISES["bold"](name) if rng.random() < 0.2 else name
+        if not advert and rng.random() < 0.3:
+            tokens = self._swapped(tokens, {NUMBER: BRAND_NUMBERS}, 0.7, rng)
+        if rng.random() < 0.05:
             at = rng.randint(0, len(tokens))
-            tokens = tokens[:at] + self._tokens(name) + tokens[at:]
+            tokens = tokens[:at] + self._tokens(_name(rng)) + tokens[at:]
         if 0 < len(tokens) <= _LONGEST_REPEATED and rng.random() < 0.04:
             return tokens * rng.randint(2, _REPEATED_LENGTH // len(tokens))
         chance = 0.3 if example.source == "written" else 0.1
@@ -100,6 +101,14 @@ class Augmenter:
                     brand = DISGUISES["bold"](brand)
                 return tokens[: end - 1 - styled] + self._tokens(brand) + tokens[end + 1 :]
         return tokens
+
+
+def _name(rng: random.Random) -> str:
+    """Something that looks like a gambling brand, and is a product or a person."""
+    name = rng.choice(written.names(rng.choice(("produk", "produk", "nama", "foreign"))))
+    if name.isalpha() and rng.random() < 0.5:
+        return f"{name}{rng.randrange(rng.choice((30, 100, 2025)))}"
+    return DISGUISES["bold"](name) if rng.random() < 0.2 else name
 
 
 def _mistyped(tokens: list[str], rng: random.Random) -> list[str]:

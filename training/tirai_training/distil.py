@@ -18,7 +18,7 @@ PASSAGE_WORDS = 50
 NEIGHBOURS = 12
 QUOTE_COPIES = 12
 OWN_SHARE = 0.3  # of a corpus's label in the student's target; the rest is the teachers'
-OURS = ("written", "mentions", "planted")  # whose labels stand as they are
+OURS = ("written", "mentions", "planted", "fragment")  # whose labels stand as they are
 DETAILED_FROM = 0.2  # the score under which "aimed" and the details of hate mean nothing
 
 # Source -> how often a teacher draws one of its texts, and how often the student does.
@@ -27,6 +27,7 @@ WEIGHTS = {
     "written": (1.5, 2),
     "mentions": (0.5, 1),
     "planted": (0.5, 2),
+    "fragment": (0.7, 3),
 }
 
 
@@ -108,7 +109,7 @@ def mutants(
         elif way < 0.7:
             words = [word for word in words if rng.random() < 0.75]
         elif way < 0.85:
-            words = words[(start := rng.randrange(len(words))) : start + rng.randint(2, 12)]
+            words = words[(start := rng.randrange(len(words))) : start + rng.randint(1, 10)]
         else:
             words = words[: rng.randint(1, len(words))] + other[rng.randrange(len(other)) :]
         yield " ".join(words)

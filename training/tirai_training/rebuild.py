@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Logits = NDArray[np.float32]
 
+MADE_UP = ("planted", "fragment")  # whose words do not count towards the vocabulary
 NEIGHBOURED_WORDS = 20_000
 WORDS_A_SENTENCE = 60  # in masked-word training
 
@@ -107,7 +108,7 @@ class Rebuild:
 
     @cached_property
     def tables(self) -> TextTables:
-        texts = [each.text for each in self.mix.train if each.source != "planted"]
+        texts = [each.text for each in self.mix.train if each.source not in MADE_UP]
         # A masked or shortened word is read as its commonest match, and it is more often rude.
         texts += [each.text for each in self.mix.train if each.source == "ibrohim2019"] * 3
         keep = [example.text for example in self.mix.train if example.source == "written"]
@@ -136,9 +137,10 @@ class Rebuild:
 
     @cached_property
     def transfer_set(self) -> list[Example]:
-        """The mix, and unlabelled copies of it."""
+        """The mix, unlabelled copies of it, and each word alone."""
         copies = self.mutants() + (self.reworded() if self.plan.transformer_teachers else [])
-        return self._passages + [Example(text, "copy") for text in copies]
+        words = list(filter(str.isalpha, self.tables["vocabulary"]))
+        return self._passages + [Example(text, "copy") for text in copies + words]
 
     def mutants(self) -> list[str]:
         def texts() -> list[str]:

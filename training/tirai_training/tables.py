@@ -37,6 +37,8 @@ PATTERNS = {
     "piece": r"[a-z0134]+",
     "repeat": r"([a-z])(?=\1)",
 }
+# These are words of their own, for a gambling brand whose number is typed apart.
+BRAND_NUMBERS = ("4d", "69", "77", "88", "99", "138", "168", "303", "777", "888", "999")
 FEWEST_MISREAD = 40  # uses of a mask's rarer readings
 _masked = DISGUISES["asterisks"]
 _VOWELS = {"4": "a", "3": "e", "1": "i", "0": "o", "@": "a", "$": "s", "!": "i"}
@@ -192,8 +194,8 @@ def _count(texts: Iterable[str]) -> Counter[str]:
         for _, word, symbol in re.findall(PATTERNS["token"], ignored.sub(" ", chunk)):
             if word.isalpha() and word.islower() and len(word) <= 20:
                 counts[word] += count
-            elif re.fullmatch("4d|69|77|88|99|138|168|303|777|888|999", word.lower()):
-                counts[word.lower()] += count  # the numbers of gambling brands, typed apart
+            elif word.lower() in BRAND_NUMBERS:
+                counts[word.lower()] += count
             elif tag := re.search(r"(?<=[a-z])([0-9]{2,4}|4d)$", word.lower()):
                 counts[TAG + tag[1]] += count
             elif symbol in ("?", "!") or (symbol and unicodedata.category(symbol) == "So"):
