@@ -1,6 +1,7 @@
 """Comments to rows of a table of word vectors, with a cache of the chunks seen."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from struct import Struct
 from threading import Lock
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from tirai.words import Lexicon
 CACHED_CHUNKS = 300_000
 CACHED_UNSEEN_WORDS = 100_000
 LONGEST_CACHED_CHUNK = 64
-WORDS_A_STEP = 128  # their n-grams' vectors then stay in the CPU's cache
+WORDS_A_STEP = 128  # of like length, so that little is padded
 
 _pack = Struct("=i").pack
 
@@ -80,12 +81,14 @@ class Encoder:
         with self._lock:
             if len(self._chunks) > CACHED_CHUNKS or self._filled > CACHED_UNSEEN_WORDS:
                 self._reset()
-            lookup, chunks, join = self._chunks.__getitem__, self.folder.chunks, b"".join
-            packed = [join(map(lookup, chunks(text))) for text in texts]
+            lookup, chunks = self._chunks.__getitem__, self.folder.chunks
+            packed, ends = BytesIO(), [0]
+            for text in texts:
+                packed.writelines(map(lookup, chunks(text)))
+                ends.append(packed.tell() // 4)
             self._add_unseen_words()
             table = self._table
-        lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // 4
-        return Encoded(table, np.frombuffer(join(packed), np.int32), lengths)
+        return Encoded(table, np.frombuffer(packed.getvalue(), np.int32), np.diff(ends))
 
     def _reset(self) -> None:
         vectors, scales, known = self._bundle.vectors, self._bundle.scales, self._known
@@ -99,11 +102,14 @@ class Encoder:
         unseen, bundle = self._chunks.unseen, self._bundle
         if (missing := self._known + len(unseen) - len(self._table)) > 0:
             self._table = np.pad(self._table, ((0, missing), (0, 0)))
-        while words := unseen[self._filled : self._filled + WORDS_A_STEP]:
-            buckets, counts = ngram_buckets(words, bundle.manifest["buckets"])
-            rows = buckets + self._known
-            grams = bundle.vectors.take(rows, axis=0) * bundle.scales.take(rows, axis=0)
-            sums = np.add.reduceat(grams, counts.cumsum() - counts)
-            first = self._known + self._filled
-            self._table[first : first + len(words)] = sums / counts[:, None].astype(np.float32)
-            self._filled += len(words)
+        waiting = sorted(range(self._filled, len(unseen)), key=lambda at: len(unseen[at]))
+        for start in range(0, len(waiting), WORDS_A_STEP):
+            step = waiting[start : start + WORDS_A_STEP]
+            buckets, counts = ngram_buckets([unseen[at] for at in step], bundle.manifest["buckets"])
+            inside = np.arange(counts[-1]) < counts[:, None]
+            rows = np.zeros(inside.shape, np.intp)
+            rows[inside] = buckets + self._known
+            weights = bundle.scales.take(rows) * inside / counts[:, None].astype(np.float32)
+            means = weights[:, None] @ bundle.vectors.take(rows, axis=0).astype(np.float32)
+            self._table[self._known :][step] = means[:, 0]
+        self._filled = len(unseen)

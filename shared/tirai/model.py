@@ -17,7 +17,7 @@ from tirai.explain import explained
 from tirai.policy import judge, to_scores
 from tirai.verdict import HEADS, SENSITIVITIES, Sensitivity, Verdict
 
-BLOCK = 4096  # comments encoded at a time
+BLOCK = 8192  # comments encoded at a time
 BATCH_TOKENS = 2048  # tokens a run of the network: more, and its buffers leave the CPU's cache
 EMPTY_LOGIT = -20.0  # for a comment without a token
 

@@ -10,7 +10,6 @@ NUMBER = "0"  # a number that stands alone and is not in the vocabulary
 TAG = "#"  # prefix of a number glued to a word, as in `mawar88`
 STYLED = "^"  # precedes a dressed-up word that the vocabulary lacks
 _MARKS = (TAG, STYLED)  # typed by a person, as in `^ ^`, they mean nothing
-_UNDOUBLED = re.compile(r"(?:([a-z])(?!\1))+")  # plain letters, none of them twice in a row
 
 LONGEST_PIECE = 16
 UNKNOWN_LETTER_COST = 14.0
@@ -52,8 +51,8 @@ class Lexicon:
         if (bare := chunk.rstrip(".,")).isalpha():  # the usual case, with nothing to take out
             if bare in index:
                 return [bare]
-            if len(bare) <= LONGEST_PIECE and _UNDOUBLED.fullmatch(bare):
-                return [self._aliases.get(bare, bare)]
+            if len(bare) <= LONGEST_PIECE and bare.isascii() and bare.islower():
+                return [self._plain(patterns["stretch"].sub(_first_group, bare))]
         else:
             if mention := patterns["mention"].match(chunk):
                 chunk = (self._known(mention[0].lower()) or "") + chunk[mention.end() :]

@@ -16,6 +16,7 @@ from tirai import encoder
 from tirai.bundle import SHIPPED, Bundle
 from tirai.errors import TiraiError
 from tirai.model import Model, load_model
+from tirai.subwords import ngram_buckets
 from tirai_training import written
 from tirai_training.examples import KINDS
 
@@ -132,6 +133,15 @@ def test_an_unseen_word_takes_its_meaning_from_its_n_grams():
     assert "gobloknyalah" not in model.encoder.lexicon.index
     rude, kind = model.score(["gobloknyalah", "mantapnyalah"])[:, 1]
     assert rude > 0.5 > kind
+
+
+def test_an_unseen_word_of_any_length_gets_the_mean_of_its_n_grams():
+    bundle, rng = Bundle.read(SHIPPED), random.Random(0)
+    words = ["".join(rng.choices(["zu", "qi", "xo"], k=rng.randint(4, 16))) for _ in range(300)]
+    encoded = encoder.Encoder(bundle).encode(words)
+    grams = (bundle.vectors * bundle.scales)[-bundle.manifest["buckets"] :]
+    expected = [grams[ngram_buckets([word], len(grams))[0]].mean(axis=0) for word in words]
+    np.testing.assert_allclose(encoded.table[encoded.rows], expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(
