@@ -108,8 +108,7 @@ def open_table(
             stream = io.BytesIO(source) if isinstance(source, bytes) else source
         data = Source(stream)
         with _naming(name):
-            suffix = PurePath(name).suffix.lower()
-            contents = _read(data, suffix, column, header, sheet, encoding, stack)
+            contents = _read(data, PurePath(name).suffix.lower(), column, header, sheet, encoding)
         yield Table(name, contents, data, column)
 
 
@@ -120,13 +119,12 @@ def _read(
     header: bool | None,
     sheet: str | None,
     encoding: str | None,
-    stack: ExitStack,
 ) -> Contents:
     # The content decides before the name does: exporters often misname their files.
     if source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from tirai.files.workbook import read_workbook
 
-        return read_workbook(source, column, header, sheet, stack)
+        return read_workbook(source, column, header, sheet)
     for start, kind in _OTHER_FORMATS.items():
         if source.head.startswith(start):
             raise FileError(f"it is {kind}. {_FORMATS}")

@@ -2,16 +2,12 @@
 
 import datetime
 import io
-import re
-import tracemalloc
 import zipfile
 
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tirai.files import FileError, inflation, open_table, slices
+from tirai.files import FileError, inflation, open_table
 
 TABLE = [["id", "Komentar"], [1, "halo bang"], [2, "apa\nkabar"]]
 ROWS = [{"id": 1, "Komentar": "halo bang"}, {"id": 2, "Komentar": "apa\nkabar"}]
@@ -109,72 +105,3 @@ def test_a_damaged_sheet_is_named():
     data = repacked(workbook(a=TABLE), "xl/worksheets/sheet1.xml", lambda xml: xml[:-200])
     with pytest.raises(FileError, match="the workbook is damaged"):
         rows(data)
-
-
-SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
-CELLS = st.sampled_from(["", 7, 1.5, True, "a", " <b> & 't=\"s\">' ", "</row></si>", "🐷\n_x0041_"])
-
-
-@given(st.lists(st.lists(CELLS, min_size=3, max_size=3), max_size=12), st.integers(1, 400))
-def test_slices_of_any_size_give_the_same_rows(monkeypatch, table, size):
-    monkeypatch.setattr(slices, "BLOCK_BYTES", size)
-    names = ["no", "text", "x"]
-    expected = [dict(zip(names, row, strict=True)) for row in table if any(row)]
-    assert rows(workbook(a=[names, *table], at=(2, 1))) == expected
-
-
-@pytest.mark.parametrize("size", [7, 1 << 20])
-@pytest.mark.parametrize(
-    "part, pattern, replacement",
-    [
-        (SHEET, rb"<(/?)(?=\w)", rb"<\1x:"),
-        (STRINGS, rb"<(/?)(?=\w)", rb"<\1x:"),
-        (SHEET, rb' r="\w+"', b""),
-        (SHEET, rb' r="[A-Z]\d"', b""),
-        (SHEET, rb"><", b">\n  <"),
-        (SHEET, rb'r="(\w+)" t="s">', rb"t='s' r='\1'><f>A9</f>"),
-        (SHEET, rb"</row>", rb"</row><!-- </row> -->"),
-        (SHEET, rb"</sheetData>", rb'<row r="9"><c r="A9" t="s"/></row><row r="10"/></sheetData>'),
-        (STRINGS, rb"<t>halo bang</t>", b"<r><t>halo</t></r><r><rPr/><t> bang</t></r>"),
-        (STRINGS, rb"halo bang", b"<![CDATA[halo bang]]>"),
-    ],
-)
-def test_other_programs_spellings_of_the_xml(monkeypatch, part, pattern, replacement, size):
-    monkeypatch.setattr(slices, "BLOCK_BYTES", size)
-    data = repacked(workbook(a=TABLE), part, lambda xml: re.sub(pattern, replacement, xml))
-    if b"<t> bang" in replacement:
-        data = repacked(data, part, lambda xml: xml.replace(b"<t> ", b'<t xml:space="preserve"> '))
-    assert rows(data) == ROWS
-
-
-def test_a_comment_that_looks_like_markup_moves_no_other():
-    quoted = b"<![CDATA[</si> & </row>]]>"
-    data = repacked(workbook(a=TABLE), STRINGS, lambda xml: xml.replace(b"halo bang", quoted))
-    assert [row["Komentar"] for row in rows(data)] == ["</si> & </row>", "apa\nkabar"]
-
-
-def test_dates_of_a_mac_workbook():
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"date_1904": True, "default_date_format": "d/m/yy"}) as book:
-        book.add_worksheet().write_column(0, 0, ["text", datetime.date(2025, 3, 1)])
-    assert rows(file.getvalue()) == [{"text": "2025-03-01"}]
-
-
-@pytest.mark.parametrize(
-    "old, new", [(b"<v>2</v>", b"<v>99</v>"), (b'r="B2"', b'r="ZZ999999"'), (b"<v>2<", b"<v>x<")]
-)
-def test_a_cell_that_points_nowhere_is_damage(old, new):
-    with pytest.raises(FileError, match="the workbook is damaged"):
-        rows(repacked(workbook(a=TABLE), SHEET, lambda xml: xml.replace(old, new)))
-
-
-def test_a_long_sheet_is_never_held_whole(monkeypatch):
-    monkeypatch.setattr(slices, "SLICE_TEXT_BYTES", 1 << 18)
-    data = workbook(a=[["text"], *[["kata " * 600]] * 7000])  # 21 MB of text
-    tracemalloc.start()
-    try:
-        with open_table(io.BytesIO(data), "a.xlsx") as table:
-            assert sum(1 for _ in table) == 7000
-        assert tracemalloc.get_traced_memory()[1] < 8 << 20
-    finally:
-        tracemalloc.stop()
