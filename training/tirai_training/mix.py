@@ -77,12 +77,10 @@ def build(own_labels: bool = False) -> Mix:
             sampled = name.startswith(COMMENT_SOURCES) and in_share(example.text, DEVELOPMENT_SHARE)
             (mix.comments if sampled else mix.train).append(example)
     learnt = {example.text for example in mix.train}
-    short = (relabelled(Example(text, "fragment")) for text in fragments.of(mix.train))
-    mix.train += [
-        each
-        for each in short
-        if each.labels and each.text not in seen and fingerprint(each.text) not in barred
-    ]
+    kinds = model_labels("fragments")
+    for text in fragments.of(mix.train):
+        if (kind := kinds.get(digest(text))) and fingerprint(text) not in barred:
+            mix.train.append(Example(text, "fragment", KINDS[kind]))
     mix.train += mentions.with_groups(text for text in sources.friendly() if text in learnt)
     comments = [each.text for each in mix.train if each.source.startswith("yt-")]
     mix.train += planted.with_brands(list(filter(str.split, comments)))

@@ -27,6 +27,7 @@ from tirai_training.plans import Plan
 from tirai_training.ragged import Numbered, numbered
 from tirai_training.recipes.checkpoints import remember, stamp
 from tirai_training.recipes.preprocessing import preprocessor
+from tirai_training.screen import screened
 from tirai_training.tables import Tokeniser
 
 if TYPE_CHECKING:
@@ -51,7 +52,13 @@ class Rebuild:
     checkpoints: Path
 
     def model(self) -> Bundle:
-        return calibration.calibrated(self.student(), self.tables, self.mix)
+        return self.finished(self.student())
+
+    def finished(self, student: Network) -> Bundle:
+        """Calibrated, and screened on the mix and on an epoch's noised copies."""
+        noised = map(" ".join, self._labelled(random.Random(0)).sentences)
+        texts = [*(each.text for each in self._passages), *noised]
+        return screened(calibration.calibrated(student, self.tables, self.mix), texts)
 
     def student(self) -> Network:
         plan = self.plan
