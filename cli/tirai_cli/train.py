@@ -47,7 +47,8 @@ def train(
         str | None, typer.Option(help="Rebuild with slang, stem, or a recipe's preprocessing.")
     ] = None,
     transformer: Annotated[
-        str | None, typer.Option(help="The teacher for a rebuild: a hub name, a folder, or none.")
+        str | None,
+        typer.Option(help="One more teacher for a rebuild: a hub name, a folder, or none."),
     ] = None,
     own_labels: Annotated[
         bool, typer.Option("--own-labels", help="Learn political slogans as hate, to compare.")
@@ -116,11 +117,8 @@ def _rebuild(
 
     plan = plans.QUICK if quick else plans.Plan()
     plan = replace(plan, oversampler=oversampler, preprocessing=preprocessing)
-    if transformer == "none":
-        plan = replace(plan, transformer_teachers=0)
-    elif transformer:
-        teachers = max(plan.transformer_teachers, 1)
-        plan = replace(plan, transformer=transformer, transformer_teachers=teachers)
+    if transformer != "none":
+        plan = replace(plan, transformer=transformer)
     examples = mix.build(own)
     if quick:
         examples.train = examples.train[:: plans.QUICK_STEP]

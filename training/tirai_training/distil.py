@@ -23,7 +23,7 @@ DETAILED_FROM = 0.2  # the score under which "aimed" and the details of hate mea
 
 # Source -> how often a teacher draws one of its texts, and how often the student does.
 WEIGHTS = {
-    "ibrohim2019": (3, 5),
+    "ibrohim2019": (3, 8),
     "written": (1.5, 2),
     "mentions": (0.5, 1),
     "planted": (0.5, 2),

@@ -17,18 +17,17 @@ class Plan:
 
     epoch: int = 80_000  # texts drawn
 
-    transformer: str = "FacebookAI/xlm-roberta-base"
-    masked_epochs: int = 4
-    transformer_epochs: int = 7
-    transformer_teachers: int = 2
     bilstm_teachers: int = 3
     teacher_schedule: Schedule = Schedule(
-        epochs=9, batch=256, table_rate=0.07, dropout=0.2, adversarial=1.0
+        epochs=28, batch=256, rate=8e-3, table_rate=0.07, dropout=0.15, adversarial=1.0
     )
-    copies: int = 900_000  # of each kind: mutated, and reworded by the transformer
+    transformer: str | None = None  # a masked-word model, as one more teacher
+    masked_epochs: int = 4
+    transformer_epochs: int = 7
+    copies: int = 400_000  # mutated; a transformer rewords as many again
 
     units: int = 64
-    schedule: Schedule = Schedule(epochs=200, batch=1024, rate=8e-3, table_rate=0.1, dropout=0.05)
+    schedule: Schedule = Schedule(epochs=100, batch=512, rate=8e-3, table_rate=0.1, dropout=0.05)
     oversampler: str = "none"
 
 
@@ -37,7 +36,6 @@ QUICK = Plan(
     buckets=5000,
     dimensions=32,
     vector_epochs=2,
-    transformer_teachers=0,
     bilstm_teachers=1,
     teacher_schedule=Schedule(epochs=1),
     epoch=5000,

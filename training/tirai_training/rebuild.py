@@ -71,14 +71,11 @@ class Rebuild:
         return export.to_network(self._stage("the student", bundle, plan))
 
     def ensemble(self) -> Logits:
-        """The teachers' logits for the transfer set: a weighted mean of the kinds' means."""
-        plan = self.plan
-        kinds = [
-            (2, [self.bilstm_teacher(seed) for seed in range(plan.bilstm_teachers)]),
-            (3, [self.transformer_teacher(seed) for seed in range(plan.transformer_teachers)]),
-        ]
-        weights, means = zip(*((w, np.mean(each, 0)) for w, each in kinds if each), strict=True)
-        return np.average(means, axis=0, weights=weights).astype(np.float32)
+        """The teachers' logits for the transfer set. A transformer counts as all the BiLSTMs do."""
+        logits: Logits = np.mean(
+            list(map(self.bilstm_teacher, range(self.plan.bilstm_teachers))), 0
+        )
+        return (logits + self.transformer_teacher()) / 2 if self.plan.transformer else logits
 
     def bilstm_teacher(self, seed: int) -> Logits:
         def logits() -> Logits:
@@ -87,20 +84,21 @@ class Rebuild:
 
         return self._teacher(f"BiLSTM teacher {seed}", logits, self.plan.teacher_schedule)
 
-    def transformer_teacher(self, seed: int) -> Logits:
+    def transformer_teacher(self) -> Logits:
         def logits() -> Logits:
-            drawn = lessons(self._labelled, self.plan.transformer_epochs, seed, _workers())
+            drawn = lessons(self._labelled, self.plan.transformer_epochs, 0, _workers())
             transformer = self.transformer()
-            torch.manual_seed(seed)
+            torch.manual_seed(0)
             transformer.learn_labels(drawn)
             return transformer.logits(self.asked)
 
-        return self._teacher(f"transformer teacher {seed}", logits, self.plan.transformer_epochs)
+        return self._teacher("transformer teacher", logits, self.plan.transformer_epochs)
 
     def transformer(self) -> "Transformer":
         """After masked-word training on the mix."""
         from tirai_training.transformer import Transformer
 
+        assert self.plan.transformer
         transformer = Transformer(self.plan.transformer, self.tables["vocabulary"])
 
         def state() -> dict[str, Logits]:
@@ -145,7 +143,7 @@ class Rebuild:
     @cached_property
     def transfer_set(self) -> list[Example]:
         """The mix, unlabelled copies of it, and each word alone."""
-        copies = self.mutants() + (self.reworded() if self.plan.transformer_teachers else [])
+        copies = self.mutants() + (self.reworded() if self.plan.transformer else [])
         words = list(filter(str.isalpha, self.tables["vocabulary"]))
         return self._passages + [Example(text, "copy") for text in copies + words]
 
@@ -215,7 +213,7 @@ class Rebuild:
     @property
     def _adapted(self) -> tuple[str, int] | None:
         plan = self.plan
-        return (plan.transformer, plan.masked_epochs) if plan.transformer_teachers else None
+        return (plan.transformer, plan.masked_epochs) if plan.transformer else None
 
     def _teacher(self, name: str, logits: Callable[[], Logits], cause: Any) -> Logits:
         plan = self.plan
