@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -84,7 +85,7 @@ def classify(
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(200_000)
 
-        write: Callable[[list[dict[str, Any]]], None] | None = None
+        write: Callable[[Iterable[dict[str, Any]]], None] | None = None
         if chosen != "text":
             fields = dict.fromkeys([*files.VERDICT_FIELDS, *(["spans"] if explain else [])])
             keys = list(files.with_verdict(dict.fromkeys(columns), fields))
@@ -102,11 +103,14 @@ def classify(
             flagged = [verdict for verdict in verdicts if verdict.flagged]
             counts.update(label for verdict in flagged for label in verdict.labels)
             counts.update(comments=len(rows), flagged=len(flagged))
-            kept = [n for n, verdict in enumerate(verdicts) if verdict.flagged or not only_flagged]
+            if only_flagged:
+                kept = [verdict.flagged for verdict in verdicts]
+                rows, texts = list(compress(rows, kept)), list(compress(texts, kept))
+            shown = (verdict.to_dict() for verdict in (flagged if only_flagged else verdicts))
             if write:
-                write([files.with_verdict(rows[n], verdicts[n].to_dict()) for n in kept])
+                write(map(files.with_verdict, rows, shown))
             else:
-                sys.stdout.writelines(_line(texts[n], verdicts[n].to_dict()) for n in kept)
+                sys.stdout.writelines(map(_line, texts, shown))
             sys.stdout.flush()
             advance(counts["comments"])
     if table is not None:

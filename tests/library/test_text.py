@@ -33,7 +33,7 @@ def tokens(text):
         "d a s a r k a m u g o b l o k",
         "d.a.s.a.r k-a-m-u g_o_b_l_o_k",
         "dasaaaar kamuuu gooobloookkk",
-        "dasar kamu g*bl*k",
+        "d*s*r kamu g*blok",
         "dasar *kamu* g*o*b*l*o*k",
         "\u202ekolbog umak rasad",
         "dasar \u202eumak\u202c goblok",
@@ -60,6 +60,7 @@ def test_the_disguises_of_the_evaluation_lose_nothing(name):
         ("asumsi babinsa", ["asumsi", "babinsa"]),
         ("𝐌𝐀𝐖𝐀𝐑𝟖𝟖", ["^", "mawar", "#88"]),
         ("🔥M A W A R 8 8🔥", ["🔥", "^", "mawar", "#88", "🔥"]),
+        ("M A W A R 88", ["^", "mawar", "#88"]),
         ("lu🐷🐷🐷🖕🏽", ["lu", "🐷", "🖕"]),
         ("@njing", ["anjing"]),
     ],
@@ -98,7 +99,7 @@ def test_work_grows_in_step_with_length(unit):
         sys.setprofile(None)
         return count
 
-    tokens("g*bl*k")
+    tokens("g*blok")
     short, long = calls(unit * 500), calls(unit * 5000)
     assert long <= 12 * short
     if unit in "\u0301a1\u202e\0":

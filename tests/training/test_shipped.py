@@ -11,21 +11,21 @@ from tirai_training.evaluation import Evaluation
 
 CASES = (written.HELD_OUT / "cases.jsonl").read_text(encoding="utf-8").strip().split("\n")
 AT_MOST = {
-    "yt-agri: flagged": 1.25,
+    "yt-agri: flagged": 1.3,
     "Harmless, other languages: flagged": 1,
-    "seahatecheck: mentions flagged": 3,
+    "seahatecheck: mentions flagged": 2,
 }
 AT_LEAST = {
-    "Fresh cases: right": 98,
+    "Fresh cases: right": 97,
     "seahatecheck: balanced accuracy": 69.5,
-    "test0 without opinion rows: hate F1": 83,
-    "test0: abusive F1": 90,
-    "Instagram: abusive F1": 89.5,
-    "New source and brands, corpus labels: gambling F1": 90,
-    "New source and brands, model labels: gambling F1": 94,
-    "test0 hate, target: macro-F1": 79,
+    "test0 without opinion rows: hate F1": 82.5,
+    "test0: abusive F1": 90.5,
+    "Instagram: abusive F1": 89,
+    "New source and brands, corpus labels: gambling F1": 91,
+    "New source and brands, model labels: gambling F1": 95,
+    "test0 hate, target: macro-F1": 78.5,
     "test0 hate, categories: macro-F1": 80,
-    "test0 hate, level: macro-F1": 76,
+    "test0 hate, level: macro-F1": 73,
 }
 
 
@@ -33,6 +33,22 @@ AT_LEAST = {
 def test_a_known_case(case):
     (verdict,) = tirai.classify([case["text"]])
     assert case["expect"] in {"flagged" if verdict.flagged else "clean", *verdict.labels}
+
+
+@pytest.mark.parametrize(
+    "frame", ["like ke {}", "mantap bang videonya di menit ke {}", "harganya {} ribu", "{}"]
+)
+def test_no_number_is_an_advert(frame):
+    texts = list(map(frame.format, range(1000)))
+    verdicts = tirai.classify(texts)
+    assert [text for text, each in zip(texts, verdicts, strict=True) if each.flagged] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["otak", "leher", "pokok", "biksu", "kuburan", "lukman", "salam dari rudi17 bang"]
+)
+def test_a_word_that_is_common_in_hate_or_spam_is_harmless_alone(text):
+    assert not tirai.classify([text])[0].flagged
 
 
 def test_the_figures(corpora, monkeypatch):

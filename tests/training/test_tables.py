@@ -2,7 +2,7 @@ import pytest
 
 from tirai_training import tables
 
-TEXTS = ["bagi dasar main di"] * 90 + ["bego lu mawar mawar88 gila gilaaa rb"] * 50
+TEXTS = ["bagi dasar main di kucing"] * 90 + ["bego lu mawar mawar88 gila gilaaa rb kacung"] * 50
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +19,7 @@ def built():
         ("1rb", "0 rb"),
         ("gilaaaa", "gila"),
         ("d*s*r b*g* b*go", "dasar b*g* bego"),
+        ("dsr kcng", "dasar kcng"),
     ],
 )
 def test_tokens(built, text, expected):
@@ -28,3 +29,4 @@ def test_tokens(built, text, expected):
 def test_a_mask_starts_as_its_commonest_reading(built):
     vocabulary = built["vocabulary"]
     assert tables.unmasked(vocabulary)[vocabulary.index("b*g*")] == "bagi"
+    assert tables.unmasked(vocabulary)[vocabulary.index("kcng")] == "kucing"

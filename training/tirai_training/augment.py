@@ -14,7 +14,7 @@ from tirai_training.tables import BRAND_NUMBERS
 
 # The other disguises leave the tokens as they were.
 _LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced")]
-_LOSSY += [DISGUISES["no vowels"]] * 3 + [DISGUISES["asterisks"]] * 2
+_LOSSY += [DISGUISES["no vowels"]] * 5 + [DISGUISES["asterisks"]] * 2
 _LONGEST_PADDED = 30
 _LONGEST_REPEATED, _REPEATED_LENGTH = 12, 48  # saying a thing again changes no label
 
@@ -54,7 +54,7 @@ class Augmenter:
         text, advert = example.text, example.labels.get("gambling", 0) > 0.5
         if example.source == "written" and advert and rng.random() < 0.5:
             text = re.sub(r"\w*[a-z]\d\w*", lambda match: DISGUISES["bold"](match[0]), text)
-        if rng.random() < 0.22 and not advert:
+        if rng.random() < 0.28 and not advert:
             disguise, share = rng.choice(_LOSSY), rng.choice((0.3, 1, 1))
             text = " ".join(disguise(w) if rng.random() < share else w for w in text.split())
         tokens = self._tokens(text)

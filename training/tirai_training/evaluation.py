@@ -84,7 +84,7 @@ class Evaluation:
         yield from self._f1("Instagram", "abusive", instagram)
         adverts = self.new_adverts()
         yield from self._f1("New source and brands, corpus labels", "gambling", adverts)
-        kinds = mix.model_labels("judol-diashitenas")  # of a random sample
+        kinds = mix.model_labels("judol-diashitenas")  # of a sample
         sample = [
             Example(each.text, each.source, KINDS[kinds.get(digest(each.text), "unsure")])
             for each in adverts

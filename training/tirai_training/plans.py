@@ -28,6 +28,7 @@ class Plan:
 
     units: int = 64
     schedule: Schedule = Schedule(epochs=100, batch=512, rate=8e-3, table_rate=0.1, dropout=0.05)
+    polish: Schedule = Schedule(epochs=42, batch=512, table_rate=0.03, dropout=0.1, adversarial=1.5)
     oversampler: str = "none"
 
 
@@ -37,10 +38,11 @@ QUICK = Plan(
     dimensions=32,
     vector_epochs=2,
     bilstm_teachers=1,
-    teacher_schedule=Schedule(epochs=1),
+    teacher_schedule=Schedule(epochs=2, batch=64, rate=8e-3),
     epoch=5000,
     copies=1000,
     units=32,
-    schedule=Schedule(epochs=3, batch=64),
+    schedule=Schedule(epochs=3, batch=64, rate=8e-3),
+    polish=Schedule(epochs=1, rate=1e-3, table_rate=0.03),
 )
 QUICK_STEP = 40  # a quick rebuild learns from one text in so many

@@ -66,6 +66,7 @@ class Rebuild:
         def bundle() -> Bundle:
             draw = self._draw(distil.taught(self.transfer_set, self.ensemble()))
             network = self._bilstm(draw, plan.units, plan.schedule, 0, plan.oversampler)
+            fit(network, draw, plan.polish, 1, _workers())
             return export.to_bundle(network, self.tables)
 
         return export.to_network(self._stage("the student", bundle, plan))

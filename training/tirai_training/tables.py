@@ -39,8 +39,8 @@ PATTERNS = {
 }
 # These are words of their own, for a gambling brand whose number is typed apart.
 BRAND_NUMBERS = ("4d", "69", "77", "88", "99", "138", "168", "303", "777", "888", "999")
-FEWEST_MISREAD = 40  # uses of a mask's rarer readings
-_masked = DISGUISES["asterisks"]
+FEWEST_MISREAD = 40  # uses of a form's rarer readings
+_WITHOUT_VOWELS = DISGUISES["asterisks"], DISGUISES["no vowels"]
 _VOWELS = {"4": "a", "3": "e", "1": "i", "0": "o", "@": "a", "$": "s", "!": "i"}
 _CONSONANTS = {"5": "s", "6": "g", "7": "t", "8": "b", "9": "g"}
 LEET = [_VOWELS | _CONSONANTS, _VOWELS | _CONSONANTS | {"1": "l"}]
@@ -148,23 +148,34 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
         fold=fold_table(),
         patterns=PATTERNS,
         leet=LEET,
-        vocabulary=vocabulary + _ambiguous_masks(words, counts),
+        vocabulary=vocabulary + _ambiguous(words, counts),
         aliases={alias: word for alias, word in aliases.items() if alias != word},
     )
 
 
-def _ambiguous_masks(words: list[str], counts: Counter[str]) -> list[str]:
-    """`b*g*` may be `bagi` or `bego`: it gets a vector of its own, and the context decides."""
+def _ambiguous(words: list[str], counts: Counter[str]) -> list[str]:
+    """`b*g*` may be `bagi` or `bego`, and `kcng` `kucing` or `kacung`.
+
+    Such a form gets a vector of its own, and the context decides.
+    """
     readings: dict[str, list[int]] = {}
-    for word in words:
-        readings.setdefault(_masked(word), []).append(counts[word])
-    return [mask for mask, (_, *others) in readings.items() if sum(others) >= FEWEST_MISREAD]
+    for disguise in _WITHOUT_VOWELS:
+        for word in words:
+            readings.setdefault(disguise(word), []).append(counts[word])
+    known = set(words)
+    return [
+        form
+        for form, (_, *others) in readings.items()
+        if sum(others) >= FEWEST_MISREAD and form not in known
+    ]
 
 
 def unmasked(vocabulary: list[str]) -> list[str]:
-    """The vocabulary, with each mask's commonest reading in its place."""
-    commonest = {_masked(word): word for word in reversed(vocabulary)}
-    return [commonest[word] if "*" in word else word for word in vocabulary]
+    """The vocabulary, with the commonest reading in place of each ambiguous form at its end."""
+    first = next((at for at, word in enumerate(vocabulary) if "*" in word), len(vocabulary))
+    words = vocabulary[:first]
+    commonest = {each(word): word for each in _WITHOUT_VOWELS for word in reversed(words)}
+    return words + [commonest[form] for form in vocabulary[first:]]
 
 
 Tokeniser = Callable[[str], list[str]]

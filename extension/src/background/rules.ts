@@ -24,7 +24,7 @@ function handleOf(author: string): string {
 }
 
 export class Rules {
-  private readonly blocked: Forms[];
+  private readonly blocked: { typed: string; undone: RegExp }[];
   private readonly allowed: Forms[];
   private readonly trusted: Set<string>;
 
@@ -32,7 +32,13 @@ export class Rules {
     settings: Pick<Settings, "blockedWords" | "allowedWords" | "trustedAuthors">,
     private readonly encoder: Encoder,
   ) {
-    this.blocked = settings.blockedWords.flatMap((phrase) => this.rule(phrase));
+    // The model keeps the asterisks of a word that could be several, such as `b*g*`.
+    this.blocked = settings.blockedWords
+      .flatMap((phrase) => this.rule(phrase))
+      .map(({ typed, undone }) => ({
+        typed,
+        undone: new RegExp(undone.replace(/[aeiou]/g, "[$&*]")),
+      }));
     this.allowed = settings.allowedWords.flatMap((phrase) => this.rule(phrase));
     this.trusted = new Set(settings.trustedAuthors.map(handleOf));
   }
@@ -45,7 +51,7 @@ export class Rules {
   blocks(text: string): boolean {
     if (!this.blocked.length) return false;
     const { typed, undone } = this.forms(text);
-    return this.blocked.some((rule) => typed.includes(rule.typed) || undone.includes(rule.undone));
+    return this.blocked.some((rule) => typed.includes(rule.typed) || rule.undone.test(undone));
   }
 
   /** The text to judge: allowed words are left out, so that they count for nothing. */

@@ -23,6 +23,7 @@ test("a blocked word is found in any case and disguise", async () => {
 test("a blocked word blocks nothing but itself", async () => {
   const cases: [string, string, string][] = [
     ["asu", "dasar asu", "asumsi saya"],
+    ["bego", "dasar b*g*", "bagi dua"],
     ["02", "pilih 02", "harganya 15 ribu"],
     ["0", "skor 0", "skor 7"],
     ["mawar88", "main di MAWAR88", "bunga mawar12"],

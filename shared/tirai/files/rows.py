@@ -22,9 +22,9 @@ def with_verdict(
 ) -> Row:
     """`own`, the user's `fields`, then `verdict`. A field that clashes becomes `input_NAME`."""
     row = {**own, **fields, **verdict} if own else {**fields, **verdict}
-    own = own or {}
-    if len(row) == len(own) + len(fields) + len(verdict):
+    if len(row) == (len(own) if own else 0) + len(fields) + len(verdict):
         return row
+    own = own or {}
     row = dict(own)
     for name, value in fields.items():
         if name in own and (own[name] == value or own[name] == str(value)):
