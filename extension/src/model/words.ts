@@ -37,6 +37,8 @@ export class Lexicon {
   }
 
   private split(chunk: string): string[] {
+    const bare = /^([a-z]+)[.,]*$/.exec(chunk)?.[1];
+    if (bare && this.index.has(bare)) return [bare];
     const cleaned = chunk
       .replace(this.pattern("mention"), (mention) => this.known(mention.toLowerCase()) ?? "")
       .replace(this.pattern("ignored"), " ")
