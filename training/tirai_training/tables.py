@@ -131,7 +131,7 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
 
     def is_stretched(word: str) -> bool:
         doubled = word not in kept and counts[squeeze("", word)] > counts[word]
-        return word.isalpha() and (doubled or bool(re.search(r"(.)\1\1", word)))
+        return (word.isalpha() and doubled) or _is_tripled(word)
 
     ranked = [word for word, count in counts.most_common() if count > 1 and not is_stretched(word)]
     chosen = {*ranked[:size], *(word for word in kept if not is_stretched(word))}
@@ -144,13 +144,18 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
         for skeleton in (re.sub("[aeiou]", "", word), re.sub(r"\B[aeiou]", "", word)):
             if len(skeleton) >= 3:
                 aliases.setdefault(skeleton, word)
+    ambiguous = [form for form in _ambiguous(words, counts) if not _is_tripled(form)]
     return TextTables(
         fold=fold_table(),
         patterns=PATTERNS,
         leet=LEET,
-        vocabulary=vocabulary + _ambiguous(words, counts),
+        vocabulary=vocabulary + ambiguous,
         aliases={alias: word for alias, word in aliases.items() if alias != word},
     )
+
+
+def _is_tripled(word: str) -> bool:
+    return word.isalpha() and bool(re.search(r"(.)\1\1", word))
 
 
 def _ambiguous(words: list[str], counts: Counter[str]) -> list[str]:
