@@ -75,7 +75,8 @@ class Encoder:
 
     def tokens(self, text: str) -> list[str]:
         """What the network reads for `text`."""
-        return [token for chunk in self.folder.chunks(text) for token in self.lexicon.tokens(chunk)]
+        chunks = self.folder.chunks(text, marked=True)
+        return [token for chunk in chunks for token in self.lexicon.tokens(chunk)]
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         with self._lock:
@@ -84,7 +85,7 @@ class Encoder:
             lookup, chunks = self._chunks.__getitem__, self.folder.chunks
             packed, ends = BytesIO(), [0]
             for text in texts:
-                packed.writelines(map(lookup, chunks(text)))
+                packed.writelines(map(lookup, chunks(text, True)))
                 ends.append(packed.tell() // 4)
             self._add_unseen_words()
             table = self._table

@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 
 RIGHT_TO_LEFT_OVERRIDE = "\u202e"
+ISLAND = "«"  # precedes a few dressed-up letters among plain words; a typed one is folded away
+_STYLED = re.compile("[A-Z]")
 
 
 class Folder:
@@ -21,16 +23,24 @@ class Folder:
         self._table.update(zip(map(ord, fold), fold.values(), strict=True))
         self._reversed = re.compile(patterns["reversed"])
         self._spaced = re.compile(patterns["spaced"])
+        self._island = re.compile(patterns["island"]) if "island" in patterns else None
 
-    def chunks(self, text: str) -> list[str]:
-        """Split on white space; `g o b l o k` stays one chunk, as `g.o.b.l.o.k`."""
+    def chunks(self, text: str, marked: bool = False) -> list[str]:
+        """Split on white space; `g o b l o k` stays one chunk, as `g.o.b.l.o.k`.
+
+        The network reads them `marked`, with `ISLAND` as a chunk of its own.
+        """
         if text.isascii():
-            text = text.lower()
+            text, styled = text.lower(), False
         else:
             if RIGHT_TO_LEFT_OVERRIDE in text:
                 text = self._reversed.sub(_as_displayed, text)
             text = text.translate(self._table)
-        return self._spaced.sub(_dotted, " " + text).split()
+            styled = bool(_STYLED.search(text))
+        text, spaced = self._spaced.subn(_dotted, " " + text)
+        if (styled or spaced) and marked and self._island and (before := self._island.match(text)):
+            text = f"{before[0]}{ISLAND} {text[before.end() :]}"
+        return text.split()
 
 
 def _as_displayed(match: re.Match[str]) -> str:

@@ -4,12 +4,14 @@ import random
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from tirai.text import ISLAND
 from tirai.verdict import LABELS
 from tirai.words import NUMBER, STYLED, TAG
 from tirai_training import written
 from tirai_training.disguises import DISGUISES
 from tirai_training.examples import Example, label_array
 from tirai_training.fitting import Epoch
+from tirai_training.planted import dressed
 from tirai_training.tables import BRAND_NUMBERS
 
 # The other disguises leave the tokens as they were.
@@ -53,10 +55,12 @@ class Augmenter:
     def _noised(self, example: Example, rng: random.Random) -> list[str]:
         text, advert = example.text, example.labels.get("gambling", 0) > 0.5
         if example.source == "written" and advert and rng.random() < 0.5:
-            text = re.sub(r"\w*[a-z]\d\w*", lambda match: DISGUISES["bold"](match[0]), text)
+            text = re.sub(r"\w*[a-z]\d\w*", lambda match: dressed(match[0], rng), text)
         if rng.random() < 0.28 and not advert:
             disguise, share = rng.choice(_LOSSY), rng.choice((0.3, 1, 1))
             text = " ".join(disguise(w) if rng.random() < share else w for w in text.split())
+        elif rng.random() < 0.03 and not advert:
+            text = _emphasised(text, rng)
         tokens = self._tokens(text)
         if advert and example.source != "planted" and rng.random() < 0.6:
             tokens = self._rebranded(tokens, rng)
@@ -70,7 +74,7 @@ class Augmenter:
             tokens = self._swapped(tokens, {NUMBER: BRAND_NUMBERS}, 0.7, rng)
         if rng.random() < 0.05:
             at = rng.randint(0, len(tokens))
-            tokens = tokens[:at] + self._tokens(_name(rng)) + tokens[at:]
+            tokens = tokens[:at] + self._among_words(_name(rng)) + tokens[at:]
         if 0 < len(tokens) <= _LONGEST_REPEATED and rng.random() < 0.04:
             return tokens * rng.randint(2, _REPEATED_LENGTH // len(tokens))
         chance = 0.3 if example.source == "written" else 0.1
@@ -95,12 +99,25 @@ class Augmenter:
         """Put an invented brand in place of the first `word` + `number`."""
         for end, token in enumerate(tokens):
             if end and token.startswith(TAG):
-                styled = end > 1 and tokens[end - 2] == STYLED
+                before = [each for each in tokens[: end - 1] if each not in (STYLED, ISLAND)]
                 brand = written.brand(rng)
                 if rng.random() < 0.7:
-                    brand = DISGUISES["bold"](brand)
-                return tokens[: end - 1 - styled] + self._tokens(brand) + tokens[end + 1 :]
+                    brand = dressed(brand, rng)
+                return before + self._among_words(brand) + tokens[end + 1 :]
         return tokens
+
+    def _among_words(self, text: str) -> list[str]:
+        """The tokens that `text` has inside a plain comment."""
+        return self._tokens(f"di {text}")[1:]
+
+
+def _emphasised(text: str, rng: random.Random) -> str:
+    """A few words styled or spaced, as people stress them."""
+    words, disguise = text.split(), DISGUISES[rng.choice(("bold", "bold", "spaced"))]
+    start = rng.randrange(len(words) or 1)
+    stressed = slice(start, start + rng.randint(1, 3))
+    words[stressed] = map(disguise, words[stressed])
+    return " ".join(words)
 
 
 def _name(rng: random.Random) -> str:

@@ -15,6 +15,7 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 
 from tirai.bundle import Bundle
+from tirai.text import ISLAND
 from tirai.words import STYLED, TextTables
 from tirai_training import calibration, distil, export, mentions, tables, teachers, vectors
 from tirai_training.augment import Augmenter
@@ -193,7 +194,8 @@ class Rebuild:
     def _parents(self) -> list[list[str]]:
         texts = distil.parents(self._passages)
         texts += [each.text for each in mentions.with_groups(dict.fromkeys(texts[::3]))]
-        words = {text: [w for w in self.tokens(text) if w != STYLED] for text in set(texts)}
+        marks = (STYLED, ISLAND)
+        words = {text: [w for w in self.tokens(text) if w not in marks] for text in set(texts)}
         return [words[text] for text in texts if words[text]]
 
     @cached_property

@@ -9,7 +9,7 @@ from functools import cache
 
 from anyascii import anyascii
 
-from tirai.text import Folder
+from tirai.text import ISLAND, Folder
 from tirai.words import NUMBER, STYLED, TAG, Lexicon, TextTables
 from tirai_training.disguises import DISGUISES
 
@@ -19,6 +19,10 @@ PATTERNS = {
     "spaced": (
         r" (?<=[^a-zA-Z0-9*'][a-zA-Z0-9] )[a-zA-Z0-9]"
         r"(?:(?: [a-zA-Z]){2,9} [0-9]{2,3}|(?: [a-zA-Z0-9])*)(?![a-zA-Z0-9*])"
+    ),
+    "island": (
+        r"^(?=[\s\S]* [a-z]{2})[^A-Z]* (?=[^A-Z ]*(?:[A-Z][^A-Z]*){3,24}$"
+        r"|[^a-zA-Z0-9 ]{0,4}(?:[a-z0-9]\.){5,15}[a-z0-9](?!\.?[a-zA-Z0-9]))"
     ),
     "mention": r"^['(.]?@+[a-zA-Z0-9_.-]{1,40}",
     "ignored": (
@@ -32,7 +36,9 @@ PATTERNS = {
         r"|((?:[a-zA-Z0-9*@$]|!(?=[a-z])){1,32})"
         r"|([?!]|[^ -~])"
     ),
-    "figure": r"^[0-9]+(?:d|k|rb|jt|m|x|gb|mb|kg|km|cm|an|th|p|w|cc)$|(?:[25-9][0-9]|[0-9][25-9])$",
+    "figure": (
+        r"^[0-9]+(?:d|k|rb|jt|m|x|gb|mb|kg|km|cm|an|th|p|w|cc|\*)$|(?:[25-9][0-9]|[0-9][25-9])$"
+    ),
     "number": r"([0-9]*[25-9][0-9]*|^[0-9]{2,}|^[0-9](?=(?:rb|jt|k|x)$)|[0-9]{2,}$|4d(?=[0-9]?$))",
     "piece": r"[a-z0134]+",
     "repeat": r"([a-z])(?=\1)",
@@ -47,31 +53,31 @@ LEET = [_VOWELS | _CONSONANTS, _VOWELS | _CONSONANTS | {"1": "l"}]
 
 # Letters of other scripts, by the Latin letter that they look like, not the one they sound like.
 _LOOK_ALIKES = {
-    "A": "АаΑαΛДдᎪᗩꓮ卂",
-    "B": "ВвЬьБΒβᏴᗷꓐ฿乃",
-    "C": "СсϹϲᏟᑕꓚ匚",
-    "D": "ԁԀᎠᗪꓓ",
-    "E": "ЕеЁёЄєΕεΣᎬꓰ€乇",
+    "A": "АаΑαΛДдᎪᗩꓮ卂ᥲ",
+    "B": "ВвЬьБΒβᏴᗷꓐ฿乃ᑲ",
+    "C": "СсϹϲᏟᑕꓚ匚ᥴ",
+    "D": "ԁԀᎠᗪꓓძ",
+    "E": "ЕеЁёЄєΕεΣᎬꓰ€乇ᥱ",
     "F": "Ϝғᖴꓝ",
     "G": "ԌԍᏀꓖ",
     "H": "НнҺһΗᎻᕼꓧ卄",
     "I": "ІіЇїӀΙιᎥꓲ",
     "J": "ЈјϳᎫᒍꓙ",
     "K": "КкΚκᏦꓗ",
-    "L": "ӏᏞᒪꓡℓ",
+    "L": "ӏᏞᒪꓡℓᥣ",
     "M": "МмΜᎷᗰꓟ爪",
-    "N": "ИиПпΝηոᑎꓠ",
-    "O": "ОоΟοσΘθФօՕꓳ",
-    "P": "РрΡρᏢᑭꓑ卩",
+    "N": "ИиПпΝηոᑎꓠᥒ",
+    "O": "ОоΟοσΘθФօՕꓳ᥆",
+    "P": "РрΡρᏢᑭꓑ卩⍴",
     "Q": "ԚԛᑫԳ",
     "R": "ЯягᎡᏒᖇꓣ尺",
     "S": "ЅѕᏚᔕꓢ丂",
     "T": "ТтΤτᎢꓔ",
-    "U": "υμսՍᑌꓴ",
-    "V": "Ѵѵνᐯꓦ",
-    "W": "ԜԝШшωᎳᗯꓪ",
-    "X": "ХхΧχ᙭ꓫ𐊗𐊴",
-    "Y": "УуҮүΥγᎩꓬ",
+    "U": "υμսՍᑌꓴᥙ",
+    "V": "Ѵѵνᐯꓦ᥎",
+    "W": "ԜԝШшωᎳᗯꓪᥕ",
+    "X": "ХхΧχ᙭ꓫ𐊗𐊴᥊",
+    "Y": "УуҮүΥγᎩꓬᥡ",
     "Z": "ΖᏃᘔꓜ",
 }
 _DROPPED = "\u115f\u1160\u2800\u3164\uffa0【】〖〗『』「」"  # blanks, and frames put round letters
@@ -135,7 +141,7 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
 
     ranked = [word for word, count in counts.most_common() if count > 1 and not is_stretched(word)]
     chosen = {*ranked[:size], *(word for word in kept if not is_stretched(word))}
-    vocabulary = [NUMBER, TAG, STYLED, *sorted(chosen, key=lambda word: (-counts[word], word))]
+    vocabulary = [NUMBER, TAG, STYLED, ISLAND, *sorted(chosen, key=lambda w: (-counts[w], w))]
     aliases: dict[str, str] = {}
     words = [word for word in vocabulary if word.isascii() and word.isalpha()]
     for word in words:
@@ -190,7 +196,7 @@ def tokeniser(tables: TextTables) -> Tokeniser:
     """Text to tokens as in serving, before there is a model."""
     chunks = Folder(tables["fold"], tables["patterns"]).chunks
     tokens = cache(Lexicon(tables).tokens)
-    return lambda text: [token for chunk in chunks(text) for token in tokens(chunk)]
+    return lambda text: [token for chunk in chunks(text, True) for token in tokens(chunk)]
 
 
 def rewrites(tables: TextTables, preprocess: Callable[[str], str]) -> dict[str, list[str]]:
