@@ -1,11 +1,9 @@
 """`tirai classify`: judge one comment, standard input or a file."""
 
-import gc
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from itertools import compress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,7 +14,7 @@ from tirai.verdict import LABELS, Sensitivity
 
 app = typer.Typer()
 
-BATCH = 8192
+BATCH = 2048
 Format = Literal["text", "jsonl", "json", "csv", "tsv", "xlsx"]
 
 
@@ -71,19 +69,16 @@ def classify(
     chosen = _choose_format(format, output)
 
     with ExitStack() as stack:
-        batches: Iterable[list[dict[str, Any]]]
+        batches: Iterable[tuple[list[dict[str, Any]], list[str]]]
         if file is None:
-            table, batches, columns = None, [[{"text": text}]], ["text"]
+            table, batches, columns = None, [([{"text": text}], [text or ""])], ["text"]
         else:
             source, name = (sys.stdin.buffer, "standard input") if file == "-" else (file, file)
             opening = files.open_table(source, name, column, header, sheet, encoding)
             table = stack.enter_context(opening)
             table.text_column  # noqa: B018 - fails now, before anything is written
-            batches, columns = table.batches(BATCH), table.columns
+            batches, columns = table.batches_with_texts(BATCH), table.columns
         judge = load_model(model)
-        # A batch is tens of thousands of containers without a cycle: looking for one is wasted.
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(200_000)
 
         write: Callable[[Iterable[dict[str, Any]]], None] | None = None
         if chosen != "text":
@@ -97,20 +92,16 @@ def classify(
         advance = stack.enter_context(_progress(table, output))
 
         counts: Counter[str] = Counter()
-        for rows in batches:
-            texts = [text or ""] if table is None else list(map(table.text, rows))
+        for rows, texts in batches:
             verdicts = judge.classify(texts, sensitivity, explain=explain)
             flagged = [verdict for verdict in verdicts if verdict.flagged]
             counts.update(label for verdict in flagged for label in verdict.labels)
             counts.update(comments=len(rows), flagged=len(flagged))
-            if only_flagged:
-                kept = [verdict.flagged for verdict in verdicts]
-                rows, texts = list(compress(rows, kept)), list(compress(texts, kept))
-            shown = (verdict.to_dict() for verdict in (flagged if only_flagged else verdicts))
+            kept = [n for n, verdict in enumerate(verdicts) if verdict.flagged or not only_flagged]
             if write:
-                write(map(files.with_verdict, rows, shown))
+                write(files.with_verdict(rows[n], verdicts[n].to_dict()) for n in kept)
             else:
-                sys.stdout.writelines(map(_line, texts, shown))
+                sys.stdout.writelines(_line(texts[n], verdicts[n].to_dict()) for n in kept)
             sys.stdout.flush()
             advance(counts["comments"])
     if table is not None:

@@ -1,6 +1,8 @@
 """The `tirai` command: picks a subcommand, and imports that one alone."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -44,8 +46,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if name not in COMMANDS:
         _overview(name)
 
+    from tirai.collector import relax_collector
     from tirai.errors import TiraiError
 
+    relax_collector()
+    atexit.register(gc.freeze)  # or Python would walk every object once more on its way out
     try:
         load(name).main(rest, prog_name=f"tirai {name}")
     except TiraiError as error:

@@ -125,7 +125,7 @@ def _rows(
             cells = _fit(cells, width, text_place, records)
         if len(names) != width:
             cells = [cells[place] for place in places]
-        yield dict(zip(names, cells, strict=True))
+        yield dict(zip(names, cells))  # noqa: B905 - equal by now, and the keyword is slow
 
 
 def _fit(cells: Cells, width: int, text_place: int | None, records: "_Records") -> Cells:

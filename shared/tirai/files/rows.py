@@ -18,13 +18,12 @@ VERDICT_CELLS = (
 
 
 def with_verdict(
-    fields: Mapping[str, Any], verdict: Mapping[str, Any], own: Mapping[str, Any] | None = None
+    fields: Mapping[str, Any], verdict: Mapping[str, Any], own: Mapping[str, Any] = {}
 ) -> Row:
     """`own`, the user's `fields`, then `verdict`. A field that clashes becomes `input_NAME`."""
     row = {**own, **fields, **verdict} if own else {**fields, **verdict}
-    if len(row) == (len(own) if own else 0) + len(fields) + len(verdict):
+    if len(row) == len(own) + len(fields) + len(verdict):
         return row
-    own = own or {}
     row = dict(own)
     for name, value in fields.items():
         if name in own and (own[name] == value or own[name] == str(value)):

@@ -3,13 +3,14 @@
 import io
 import os
 from collections.abc import Iterator
-from functools import partial
+from itertools import chain
 from typing import Any, BinaryIO
 
 from tirai.files.errors import FileError
 
 HEAD_BYTES = 16 << 20
 MAX_ROW_CHARACTERS = 4_000_000
+_BLOCK_CHARACTERS = 1 << 14
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
@@ -62,7 +63,15 @@ class Source(io.RawIOBase):
 
 def read_lines(text: io.TextIOWrapper) -> Iterator[str]:
     """The lines of `text`, none of them held in memory past the limit."""
-    for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARACTERS + 1), ""), 1):
-        if len(line) > MAX_ROW_CHARACTERS:
-            raise FileError(f"line {number} is longer than {MAX_ROW_CHARACTERS:,} characters")
-        yield line
+    return chain.from_iterable(_blocks(text))
+
+
+def _blocks(text: io.TextIOWrapper) -> Iterator[list[str]]:
+    count = 0
+    while block := text.read(_BLOCK_CHARACTERS) + text.readline(MAX_ROW_CHARACTERS + 1):
+        *lines, last = io.StringIO(block, newline="")
+        yield lines
+        count += len(lines) + 1
+        if len(last) > MAX_ROW_CHARACTERS:
+            raise FileError(f"line {count} is longer than {MAX_ROW_CHARACTERS:,} characters")
+        yield [last]

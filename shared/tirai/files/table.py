@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
@@ -69,16 +70,20 @@ class Table:
 
     def batches(self, size: int) -> Iterator[list[Row]]:
         """Lists of `size` rows, or of fewer where the comments are very long."""
-        batch: list[Row] = []
-        characters = 0
-        for row in self:
-            batch.append(row)
-            characters += len(self.text(row))
-            if len(batch) == size or characters > BATCH_CHARACTERS:
-                yield batch
-                batch, characters = [], 0
-        if batch:
-            yield batch
+        return (rows for rows, _ in self.batches_with_texts(size))
+
+    def batches_with_texts(self, size: int) -> Iterator[tuple[list[Row], list[str]]]:
+        while True:
+            rows, texts, characters = [], [], 0
+            with _naming(self.name):
+                for row in islice(self._contents.rows, size):
+                    rows.append(row)
+                    texts.append(text := self.text(row))
+                    if (characters := characters + len(text)) > BATCH_CHARACTERS:
+                        break
+            if not rows:
+                return
+            yield rows, texts
 
 
 @contextmanager

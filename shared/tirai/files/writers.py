@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import date
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -110,7 +110,7 @@ def as_text(value: Any) -> str:
 
 def _dump(value: Any) -> bytes:
     try:
-        return orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY)
+        return orjson.dumps(value, str, orjson.OPT_SERIALIZE_NUMPY)
     except TypeError:  # Integers past 64 bits, or half a surrogate pair.
         return json.dumps(value, default=str).encode()
 
@@ -120,10 +120,12 @@ class _JsonLines(Writer):
         self._stream = stream
 
     def _write(self, rows: Sequence[Mapping[str, Any]]) -> None:
-        data = b"\n".join(map(_dump, rows)) + b"\n"
-        # Some readers end a line at these three as well.
-        for character in "\x85\u2028\u2029":
-            data = data.replace(character.encode(), b"\\u%04x" % ord(character))
+        lines = list(map(_dump, rows))
+        data = b"\n".join([*lines, b""])
+        foreign = b"".join(filterfalse(bytes.isascii, lines))
+        for character in "\x85\u2028\u2029":  # some readers end a line at these as well
+            if character.encode() in foreign:
+                data = data.replace(character.encode(), b"\\u%04x" % ord(character))
         self._stream.write(data)
 
 

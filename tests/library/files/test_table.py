@@ -6,6 +6,8 @@ import os
 import threading
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tirai.files import FileError, open_table, source
 
@@ -110,6 +112,16 @@ def test_an_empty_file_has_no_rows(name):
 def test_other_files_are_refused_by_name(data, cause):
     with pytest.raises(FileError, match=f"Cannot read a.csv: .*{cause}"):
         texts(data)
+
+
+def test_lines_do_not_depend_on_where_a_block_ends(monkeypatch):
+    @given(st.text("a\r\n\u2028"), st.integers(1, 9))
+    def check(text, size):
+        monkeypatch.setattr(source, "_BLOCK_CHARACTERS", size)
+        whole, cut = (io.TextIOWrapper(io.BytesIO(text.encode()), newline="") for _ in range(2))
+        assert list(source.read_lines(cut)) == list(whole)
+
+    check()
 
 
 def test_a_missing_file_is_named(tmp_path):
