@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
@@ -6,10 +9,13 @@ import sqlalchemy as sa
 from tests.fixtures.jobs import KIND, RUDE, later, scan_file
 from tests.fixtures.platforms import LINK, OTHER, VIDEO, items, scanned
 from tirai_worker import scans
+from tirai_worker.jobs import collect, judge
+from tirai_worker.jobs.context import Context
+from tirai_worker.jobs.due import due_batches
 from tirai_worker.review import decisions, queue, reports, rules
 from tirai_worker.review.queue import Filter, Selection
 from tirai_worker.runner import run_until_idle
-from tirai_worker.store import schema
+from tirai_worker.store import comments, schema
 from tirai_worker.store import tables as t
 
 
@@ -123,6 +129,26 @@ def test_scanning_again_and_deleting_leave_the_overall_report_true(youtube, any_
         scanned(store, LINK)
     scans.delete_scan(store, second)
     assert overall(store).comments == 3
+
+
+def test_two_scans_that_store_a_comment_at_once_count_it_once(youtube, any_store, monkeypatch):
+    youtube.add_video(VIDEO, [RUDE, KIND])
+    context = Context(any_store)
+    for _ in range(2):
+        scan = scans.create_scan(any_store, [LINK])
+        collect.collect(context, scans.list_targets(any_store, scan.id)[0].id)
+    both_looked, add = threading.Barrier(2, timeout=0.5), comments.add
+
+    def add_together(*arguments):
+        with suppress(threading.BrokenBarrierError):
+            both_looked.wait()
+        add(*arguments)
+
+    monkeypatch.setattr(comments, "add", add_together)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(judge.judge_batch, [context] * 2, due_batches(context, 2, live=False)))
+    assert [scan.comments for scan in scans.list_scans(any_store)] == [2, 2]
+    assert overall(any_store).comments == 2
 
 
 def test_the_repeats_of_a_store_from_the_first_release_are_found(youtube, any_store):

@@ -1,5 +1,6 @@
 """Reports on one scan or on all. They read running totals, so their cost stays small."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,7 @@ from tirai_worker.store.verdicts import LABEL_BITS
 TOP = 20
 
 s = t.totals.c
+_SCANS = sa.select(t.scans).where(t.scans.c.state != "deleting")
 _REPEATS = s.dimension == "-scan"
 
 
@@ -74,17 +76,14 @@ class Evidence:
 
 
 def report(store: Store, scan_id: int | None = None) -> Report:
-    scans = sa.select(t.scans).where(t.scans.c.state != "deleting")
     with store.read() as db:
         rows = db.execute(
-            scans if scan_id is None else scans.where(among(t.scans.c.id, [scan_id]))
+            _SCANS if scan_id is None else _SCANS.where(among(t.scans.c.id, [scan_id]))
         ).all()
         if scan_id is not None and not rows:
             raise NotFound(f"There is no scan {scan_id}.")
         ids = [row.id for row in rows]
-        if len(ids) > 1:
-            rows = [*rows, *db.execute(sa.select(t.totals).where(among(s.scan_id, ids), _REPEATS))]
-        sums = {name: sum(getattr(row, name) for row in rows) for name in t.TALLIES}
+        sums = _sums(db, rows)
         categories = {row.key: int(row.flagged) for row in _top(db, ids, "category")}
         return Report(
             sums["comments"],
@@ -100,11 +99,8 @@ def report(store: Store, scan_id: int | None = None) -> Report:
 
 def count(store: Store) -> int:
     """The comments of all scans, each once."""
-    held = sa.select(t.scans.c.id, t.scans.c.comments).where(t.scans.c.state != "deleting")
     with store.read() as db:
-        counts = {row.id: row.comments for row in db.execute(held)}
-        repeats = db.scalars(sa.select(s.comments).where(among(s.scan_id, counts), _REPEATS))
-        return sum(counts.values()) + sum(repeats)
+        return _sums(db, db.execute(_SCANS).all())["comments"]
 
 
 def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> Evidence:
@@ -119,6 +115,14 @@ def evidence(store: Store, filter: Filter | None = None, limit: int = 1000) -> E
         return Evidence(now(), None, items)
     total = sum(queue.count(store, part) for part in parts) if more else len(items)
     return Evidence(now(), total, items)
+
+
+def _sums(db: sa.Connection, scans: Sequence[Any]) -> dict[str, int]:
+    """The tallies of some scans together, with each comment once."""
+    if len(scans) > 1:
+        repeats = sa.select(t.totals).where(among(s.scan_id, [row.id for row in scans]), _REPEATS)
+        scans = [*scans, *db.execute(repeats)]
+    return {name: sum(getattr(row, name) for row in scans) for name in t.TALLIES}
 
 
 def _top(

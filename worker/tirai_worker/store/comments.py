@@ -75,6 +75,8 @@ def merge(db: sa.Connection, rows: Sequence[Row], totals: Totals) -> tuple[list[
         )
     _count_expired(db, totals.scan_id, -restored)
     _update(db, edits, _EDITED_COLUMNS, totals)
+    if db.dialect.name == "postgresql":  # or two scans might each store a comment as the first
+        db.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('tirai copies'))")
     for copy in _copies(db, [row.external_id for row in latest.values()], repeats=False):
         if (key := (copy.platform, copy.external_id)) in latest:
             latest[key] = latest[key]._replace(is_repeat=True)
