@@ -23,7 +23,8 @@ _SEPARATORS = re.compile(r"[^A-Za-z0-9]")
 def promotes_gambling(names: Sequence[str]) -> list[bool]:
     """Whether each author's name advertises a gambling site."""
     chunks = load_model().encoder.folder.chunks
-    return [_promotes(_SEPARATORS.sub("", "".join(chunks(name)))) for name in names]
+    folded = (name.lower() if name.isascii() else "".join(chunks(name)) for name in names)
+    return [_promotes(_SEPARATORS.sub("", name)) for name in folded]
 
 
 def _promotes(name: str) -> bool:

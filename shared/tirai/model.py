@@ -117,7 +117,8 @@ def _blocks(texts: Iterable[str]) -> Iterator[Sequence[str]]:
 
 def model_path(path: str | Path | None = None) -> Path:
     """`path`, else TIRAI_MODEL, else the shipped model."""
-    return Path(path or os.environ.get("TIRAI_MODEL") or SHIPPED).expanduser()
+    chosen = path or os.environ.get("TIRAI_MODEL")
+    return Path(chosen).expanduser() if chosen else SHIPPED
 
 
 def load_model(path: str | Path | None = None) -> Model:

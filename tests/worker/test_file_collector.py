@@ -15,6 +15,11 @@ def test_it_resumes_after_any_page():
     assert list(collector.pages(first.cursor)) == [last]
 
 
+def test_long_comments_make_short_pages():
+    pages = FileCollector(csv_bytes(["kata " * 20_000] * 50), "komentar.csv").pages({})
+    assert [len(page.comments) for page in pages] == [21, 21, 8]
+
+
 def test_the_downloaders_files_keep_ids_authors_and_threads():
     reply = {
         "id": "Ug1.a",

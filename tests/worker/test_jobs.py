@@ -17,6 +17,7 @@ from tests.fixtures.jobs import (
 )
 from tirai.model import Model
 from tirai_worker import scans
+from tirai_worker.collectors import files
 from tirai_worker.jobs import collect, judge
 from tirai_worker.jobs.context import Context
 from tirai_worker.jobs.due import due_batches, due_targets
@@ -96,7 +97,7 @@ def test_a_job_that_outlived_its_lease_writes_nothing(any_store):
 
 
 def test_a_collector_waits_while_the_judges_are_behind(store, monkeypatch):
-    monkeypatch.setattr(batches, "SIZE", 1000)
+    monkeypatch.setattr(files, "PAGE_SIZE", 1000)
     monkeypatch.setattr(collect, "MAX_WAITING_BATCHES", 2)
     scan_id, context = scan_file(store, texts(6500)), Context(store)
     context.wait_for_judges = context.stopping.set
@@ -105,6 +106,20 @@ def test_a_collector_waits_while_the_judges_are_behind(store, monkeypatch):
 
     run_until_idle(store)
     assert [row.text for row in stored(store, scan_id)] == texts(6500)
+
+
+def test_batches_left_by_an_earlier_release_keep_their_place(any_store, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(batches, "_VERSION", 1)
+        earlier.setattr(batches, "SIZE", 3)
+        old = post(any_store, *texts(15))
+        context = Context(any_store)
+        judge.judge_batch(context, due_batches(context, 5, live=False)[3])
+    new = scan_file(any_store, texts(9000))
+    run_until_idle(any_store)
+    before, after_it = stored(any_store, old), stored(any_store, new)
+    assert [row.text for row in before + after_it] == texts(15) + texts(9000)
+    assert before[0].id == 2048 and before[-1].id < after_it[0].id
 
 
 def test_scans_take_turns(any_store):

@@ -4,14 +4,15 @@ A dispatcher reads from SQL what is due and tops each queue up to a few ids. So 
 and whatever a queue loses is offered again within a moment.
 """
 
-import gc
 import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from queue import Empty
 from typing import Self
 
+from tirai.collector import relax_collector
 from tirai.model import load_model
 from tirai_worker import retention
 from tirai_worker.jobs.context import Context
@@ -40,7 +41,7 @@ class Runner:
     def start(self) -> None:
         context, store = self.context, self.context.store
         load_model(store.settings.model)
-        gc.set_threshold(50_000)  # a batch is thousands of objects that never form a cycle
+        relax_collector()
         for name, lane in LANES.items():
             for _ in range(lane.threads):
                 self._spawn(name, self._queues.consume, context, name)
@@ -55,7 +56,7 @@ class Runner:
     def stop(self) -> None:
         """Let jobs store what they have. Those that take too long are left to other runners."""
         self.context.stopping.set()
-        self.context.changed.set()
+        self.context.wake("judge")  # so that the dispatcher notices
         deadline = time.monotonic() + _STOP_SECONDS
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
@@ -71,14 +72,25 @@ class Runner:
         self.stop()
 
     def _dispatch(self) -> None:
-        self.context.changed.clear()
-        for name, lane in LANES.items():
-            if due := lane.due(self.context, lane.threads):
-                waiting = self._queues.waiting(name)
-                room = max(0, lane.threads - len(waiting))
-                for item in [item for item in due if item not in waiting][:room]:
-                    self._queues.put(name, item)
-        self.context.changed.wait(_POLL_SECONDS)
+        """Look at every lane, and then, until it is time to do so again, at those woken."""
+        woken, names = self.context.woken, set(LANES)
+        deadline = time.monotonic() + _POLL_SECONDS
+        with suppress(Empty):
+            while not self.context.stopping.is_set():
+                names |= {woken.get() for _ in range(woken.qsize())}
+                for name in filter(names.__contains__, LANES):
+                    self._top_up(name)
+                if (left := deadline - time.monotonic()) <= 0:
+                    return
+                names = {woken.get(timeout=left)}
+
+    def _top_up(self, name: str) -> None:
+        lane = LANES[name]
+        if due := lane.due(self.context, lane.threads):
+            waiting = self._queues.waiting(name)
+            room = max(0, lane.threads - len(waiting))
+            for item in [item for item in due if item not in waiting][:room]:
+                self._queues.put(name, item)
 
     def _repeat(self, name: str, task: Callable[[], None], seconds: float) -> None:
         """Outlasts any failure, and logs each new one once."""

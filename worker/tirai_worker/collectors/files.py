@@ -8,7 +8,8 @@ from typing import BinaryIO
 from tirai.files import FileError, read_comments
 from tirai_worker.collectors.base import Comment, Cursor, Page, Skip
 
-PAGE_SIZE = 2000
+PAGE_SIZE = 8000
+PAGE_CHARACTERS = 2_000_000
 
 
 class FileCollector:
@@ -25,7 +26,7 @@ class FileCollector:
         self.column = column
 
     def pages(self, cursor: Cursor) -> Iterator[Page]:
-        count = cursor.get("rows", 0)
+        count, characters = cursor.get("rows", 0), 0
         comments: list[Comment] = []
         try:
             for row in islice(read_comments(self.source, self.name, self.column), count, None):
@@ -43,9 +44,10 @@ class FileCollector:
                         fields=row.fields,
                     )
                 )
-                if len(comments) == PAGE_SIZE:
+                characters += len(row.text)
+                if len(comments) == PAGE_SIZE or characters > PAGE_CHARACTERS:
                     yield Page(comments, {"rows": count})
-                    comments = []
+                    comments, characters = [], 0
         except (FileError, OSError) as error:
             yield Page(comments, {"rows": count})
             raise Skip("bad_file", str(error)) from None

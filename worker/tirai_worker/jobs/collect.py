@@ -23,7 +23,7 @@ from tirai_worker.store import StoreError, now
 from tirai_worker.store import tables as t
 
 MAX_ATTEMPTS = 6  # in a row without a page; a watch never gives up
-MAX_WAITING_BATCHES = 16  # of one scan; its collectors then wait for the judges
+MAX_WAITING_BATCHES = 8  # of one scan; its collectors then wait for the judges
 
 _TURN_SECONDS = {"file": 20.0, "stream": float("inf")}  # costly to pick up again
 _USUAL_TURN_SECONDS = 2.0
@@ -37,9 +37,9 @@ Outcome = dict[str, Any]  # the target's new columns
 
 def collect(context: Context, target_id: int) -> None:
     with context.leases.claim(t.targets, target_id) as lease:
-        context.changed.set()
         if lease is None:
             return
+        context.wake("collect", live=lease.row.live)
         reading = Reading(context, lease)
         try:
             outcome = _read(reading)
@@ -48,6 +48,7 @@ def collect(context: Context, target_id: int) -> None:
         except Exception as error:
             outcome = _after_failure(reading, error)
         _finish(reading, outcome)
+        context.wake("collect", live=lease.row.live)
 
 
 def _read(reading: Reading) -> Outcome:

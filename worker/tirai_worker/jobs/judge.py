@@ -25,15 +25,17 @@ log = logging.getLogger(__name__)
 
 def judge_batch(context: Context, batch_id: int) -> None:
     with context.leases.claim(t.batches, batch_id) as lease:
-        context.changed.set()
         if lease is None:
             return
+        context.wake("judge", live=lease.row.live)
         try:
             _judge(context.store, lease)
         except Exception as error:
             _postpone(context.store, lease, error)
             raise
-        context.changed.set()
+        if lease.row.live:
+            context.wake("judge", live=True)
+            context.wake("actions")
 
 
 def _judge(store: Store, lease: Lease) -> None:
@@ -86,12 +88,12 @@ def _judge(store: Store, lease: Lease) -> None:
 def _rows(batch: Any, target: Any, payload: batches.Payload, judged: list[Judged]) -> list[Any]:
     kept_for = KEPT_FOR.get(target.platform)
     times = (batch.created_at.timestamp(), kept_for and (batch.created_at + kept_for).timestamp())
-    place, unreviewed = (batch.scan_id, batch.target_id), (None, None, None, False)
-    make, values = comments.Row._make, comments.verdict_values
+    place, unreviewed = (batch.scan_id, batch.target_id), (None, None, None)
+    row, values = comments.Row, comments.verdict_values
     pairs = zip(payload.comments, judged, strict=True)
     return [
-        make((key, *place, *comment, *times, *values(comment.text, *verdict), *unreviewed))
-        for key, (comment, verdict) in enumerate(pairs, batch.id * batches.ID_STRIDE)
+        row(key, *place, *comment, *times, *values(comment.text, *verdict), *unreviewed)
+        for key, (comment, verdict) in enumerate(pairs, batch.id * payload.stride)
     ]
 
 

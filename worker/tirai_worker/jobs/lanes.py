@@ -23,7 +23,8 @@ LANES = {
     "judge-live": Lane(judge.judge_batch, lambda c, n: due_batches(c, n, live=True)),
     "collect-live": Lane(collect.collect, lambda c, n: due_targets(c, n, live=True), threads=3),
     "actions": Lane(chores.send_actions, chores.due_actions),
-    "judge": Lane(judge.judge_batch, lambda c, n: due_batches(c, n, live=False)),
+    # One thread judges while the other waits for the database.
+    "judge": Lane(judge.judge_batch, lambda c, n: due_batches(c, n, live=False), threads=2),
     "collect": Lane(collect.collect, lambda c, n: due_targets(c, n, live=False), threads=2),
     "rules": Lane(chores.apply_rules, chores.due_rules),
 }

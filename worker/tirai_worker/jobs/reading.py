@@ -51,7 +51,7 @@ class Reading:
     @property
     def should_save(self) -> bool:
         """Small pages make slow batches, but what is live or paid for is stored at once."""
-        if self.target.live or self.target.platform == "x":
+        if self.target.live or self.target.platform != "youtube":  # a file's pages are large
             return True
         next_page = len(self._pages[-1].comments)
         no_room = self._gathered() + next_page > batches.SIZE
@@ -79,7 +79,7 @@ class Reading:
             settle(db, scan.id)
             self.scan = lock_scan(db, scan.id)
         self._pages, self._unsaved_cost, self._saved_at = [], 0, time.monotonic()
-        self.context.changed.set()
+        self.context.wake("judge", live=self.target.live)
 
     def _gathered(self) -> int:
         return sum(len(page.comments) for page in self._pages)

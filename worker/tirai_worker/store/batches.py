@@ -13,13 +13,13 @@ from tirai_worker.collectors.base import Comment
 from tirai_worker.store import tables as t
 from tirai_worker.store.columns import now, storable
 
-SIZE = 2000
-# A comment's id is its batch's id times this, plus its place. So ids follow the order of
-# collection, whichever worker finishes first.
-ID_STRIDE = 2048
+SIZE = 8000
+# A comment's id is its batch's id times a stride, plus its place. So ids follow the order of
+# collection, whichever worker finishes first. A later payload version may only raise the stride.
+_STRIDES = {1: 2048, 2: 8192}
 
 _INSERT = t.batches.insert().returning(t.batches.c.id)
-_VERSION = 1
+_VERSION = max(_STRIDES)
 _LONGEST_KEY = 300  # ids and names end up in indexes, whose entries PostgreSQL limits
 
 
@@ -45,6 +45,7 @@ class Payload:
     comments: list[Waiting]
     titles: dict[str, str]
     removed: list[str]
+    stride: int
 
 
 def waiting(comment: Comment, url: str | None = None) -> Waiting:
@@ -103,7 +104,8 @@ def unpack(payload: bytes) -> Payload:
     if b"\\u0000" in payload:
         comments = [[storable(v) if isinstance(v, str) else v for v in row] for row in comments]
         titles = {storable(key): storable(title) for key, title in titles.items()}
-    return Payload(list(map(Waiting._make, comments)), titles, document.get("removed", []))
+    removed, stride = document.get("removed", []), _STRIDES[document["version"]]
+    return Payload(list(map(Waiting._make, comments)), titles, removed, stride)
 
 
 def _dump(value: Any) -> bytes:

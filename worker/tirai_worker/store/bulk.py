@@ -13,19 +13,26 @@ import sqlalchemy as sa
 def insert(
     db: sa.Connection, table: sa.Table, rows: Sequence[Sequence[Any]], on_conflict: str = ""
 ) -> None:
-    target = f"{table.name} ({', '.join(table.c.keys())})"
+    if not rows:
+        return
+    # Many columns are NULL throughout a batch, and each NULL costs the driver as much as a value.
+    every = zip(table.c, zip(*rows, strict=True), strict=True)
+    used = {column: values for column, values in every if values.count(None) < len(rows)}
+    target = f"{table.name} ({', '.join(column.name for column in used)})"
+    types = [column.type.compile(db.dialect).lower() for column in used]
     if db.dialect.name == "sqlite":
-        _insert_values(db, target, rows, on_conflict)
-    elif rows and on_conflict:
-        arrays = ", ".join(f"%s::{column.type.compile(db.dialect)}[]" for column in table.c)
-        columns = tuple(map(list, zip(*rows, strict=True)))
+        _insert_values(db, target, list(zip(*used.values(), strict=True)), on_conflict)
+    elif on_conflict:
+        arrays = ", ".join(f"%s::{name}[]" for name in types)
         db.exec_driver_sql(
-            f"INSERT INTO {target} SELECT * FROM unnest({arrays}) {on_conflict}", [columns]
+            f"INSERT INTO {target} SELECT * FROM unnest({arrays}) {on_conflict}",
+            [tuple(map(list, used.values()))],
         )
-    elif rows:
+    else:
         cursor: Any = db.connection.cursor()
-        with cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-            for row in rows:
+        with cursor, cursor.copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
+            copy.set_types(types)
+            for row in zip(*used.values(), strict=True):
                 copy.write_row(row)
 
 
