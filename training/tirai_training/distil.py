@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +19,32 @@ PASSAGE_WORDS = 50
 NEIGHBOURS = 12
 QUOTE_COPIES = 12
 OWN_SHARE = 0.3  # of a corpus's label in the student's target; the rest is the teachers'
-OURS = ("written", "mentions", "planted", "fragment")  # whose labels stand as they are
 DETAILED_FROM = 0.2  # the score under which "aimed" and the details of hate mean nothing
 
-# Source -> how often a teacher draws one of its texts, and how often the student does.
-WEIGHTS = {
-    "ibrohim2019": (3, 8),
-    "written": (1.5, 2),
-    "mentions": (0.5, 1),
-    "planted": (0.5, 2),
-    "fragment": (0.7, 3),
+
+class Treatment(NamedTuple):
+    """What sets the texts of one source apart from other comments."""
+
+    teacher: float | None = None  # how often a teacher draws one
+    student: float | None = None
+    own_share: float = OWN_SHARE
+    parent: int = 1  # how often copies are made from one
+    vocabulary: int = 1  # how often its words count towards the vocabulary
+
+
+_TREATMENTS = {
+    # A masked or shortened word is read as its commonest match, and it is more often rude.
+    "ibrohim2019": Treatment(3, 8, parent=12, vocabulary=4),
+    "written": Treatment(1.5, 2, own_share=1, parent=3),
+    "mentions": Treatment(0.5, 1, own_share=1),
+    "planted": Treatment(0.5, 2, own_share=1, vocabulary=0),
+    "fragment": Treatment(0.7, 3, own_share=1, vocabulary=0),
 }
+_USUAL = Treatment()
+
+
+def treatment(example: Example) -> Treatment:
+    return _TREATMENTS.get(example.source, _USUAL)
 
 
 def weighted(examples: Sequence[Example]) -> list[Example]:
@@ -37,8 +53,8 @@ def weighted(examples: Sequence[Example]) -> list[Example]:
 
 
 def _weight(example: Example) -> float:
-    if example.source in WEIGHTS:
-        return WEIGHTS[example.source][0] * _copies(example)
+    if weight := treatment(example).teacher:
+        return weight * _copies(example)
     if example.labels.get("gambling") == 1 or "abusive" not in example.labels:
         return 0.3 if example.source.startswith("judol-") and example.labels else 0
     return 1
@@ -81,12 +97,11 @@ def passages(examples: Sequence[Example]) -> list[Example]:
 
 def parents(texts: Sequence[Example]) -> list[str]:
     """The texts of which to make copies: tweets and our own sentences most, adverts not at all."""
-    copies = {"ibrohim2019": 12, "written": 3}
     return [
         each.text
         for each in texts
         if each.labels.get("gambling") != 1
-        for _ in range(copies.get(each.source, 1))
+        for _ in range(treatment(each).parent)
     ]
 
 
@@ -120,16 +135,17 @@ def taught(texts: Sequence[Example], logits: NDArray[np.float32]) -> list[Exampl
     examples = []
     for example, row in zip(texts, map(np.ndarray.tolist, expit(logits)), strict=True):
         hate, abusive, gambling = row[: len(LABELS)]
-        known = len(HEADS) if hate > DETAILED_FROM else len(LABELS) + (abusive > DETAILED_FROM)
-        labels = dict(zip(HEADS[:known], row, strict=False))
-        share = 1 if example.source in OURS else OWN_SHARE
+        labels = dict(zip(HEADS, row, strict=True))
+        if hate <= DETAILED_FROM:
+            known = (*LABELS, "aimed") if abusive > DETAILED_FROM else LABELS
+            labels = {head: labels[head] for head in known}
+        share = treatment(example).own_share
         for head, own in example.labels.items():
             labels[head] = share * own + (1 - share) * labels.get(head, own)
-        if example.source in WEIGHTS:
-            weight: float = WEIGHTS[example.source][1]
-        elif example.source == "copy":
+        weight = treatment(example).student
+        if example.source == "copy":
             weight = 1 if 0.02 < max(hate, abusive, gambling) < 0.98 else 0.3
-        else:
+        elif weight is None:
             weight = 3 if "abusive" in example.labels or max(hate, abusive) > 0.02 else 1
         examples.append(Example(example.text, example.source, labels, weight))
     return examples

@@ -17,7 +17,7 @@ class Plan:
 
     epoch: int = 80_000  # texts drawn
 
-    bilstm_teachers: int = 2
+    bilstm_teachers: int = 3
     teacher_schedule: Schedule = Schedule(
         epochs=28, batch=256, rate=8e-3, table_rate=0.07, dropout=0.15, adversarial=1.0
     )

@@ -39,7 +39,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Logits = NDArray[np.float32]
 
-MADE_UP = ("planted", "fragment")  # whose words do not count towards the vocabulary
 NEIGHBOURED_WORDS = 20_000
 WORDS_A_SENTENCE = 60  # in masked-word training
 
@@ -53,13 +52,11 @@ class Rebuild:
     checkpoints: Path
 
     def model(self) -> Bundle:
-        return self.finished(self.student())
-
-    def finished(self, student: Network) -> Bundle:
-        """Calibrated, and screened on the mix and on an epoch's noised copies."""
+        """The student, calibrated, and screened on the mix and on an epoch's noised copies."""
+        bundle = calibration.calibrated(self.student(), self.tables, self.mix)
         noised = map(" ".join, self._labelled(random.Random(0)).sentences)
         texts = [*(each.text for each in self._passages), *noised]
-        return screened(calibration.calibrated(student, self.tables, self.mix), texts)
+        return screened(bundle, texts)
 
     def student(self) -> Network:
         plan = self.plan
@@ -67,7 +64,7 @@ class Rebuild:
         def bundle() -> Bundle:
             draw = self._draw(distil.taught(self.transfer_set, self.ensemble()))
             network = self._bilstm(draw, plan.units, plan.schedule, 0, plan.oversampler)
-            fit(network, draw, plan.polish, 1, _workers())
+            _fit(network, draw, plan.polish, 1, plan.oversampler)
             return export.to_bundle(network, self.tables)
 
         return export.to_network(self._stage("the student", bundle, plan))
@@ -115,9 +112,7 @@ class Rebuild:
 
     @cached_property
     def tables(self) -> TextTables:
-        texts = [each.text for each in self.mix.train if each.source not in MADE_UP]
-        # A masked or shortened word is read as its commonest match, and it is more often rude.
-        texts += [each.text for each in self.mix.train if each.source == "ibrohim2019"] * 3
+        texts = [e.text for e in self.mix.train for _ in range(distil.treatment(e).vocabulary)]
         keep = [example.text for example in self.mix.train if example.source == "written"]
         built = tables.build_tables(texts, keep, self.plan.vocabulary)
         if self.plan.preprocessing:
@@ -174,8 +169,7 @@ class Rebuild:
     ) -> Network:
         torch.manual_seed(seed)
         network = Network(self.vectors, self.tables["vocabulary"], units)
-        workers = _workers() if sampler == "none" else 0  # a sampler reads the changing network
-        fit(network, lambda rng: oversampled(draw(rng), sampler, network), schedule, seed, workers)
+        _fit(network, draw, schedule, seed, sampler)
         return network
 
     def _draw(self, examples: list[Example]) -> Draw:
@@ -192,6 +186,7 @@ class Rebuild:
 
     @cached_property
     def _parents(self) -> list[list[str]]:
+        """The words of the texts that are copied, and of some of those with a group put in."""
         texts = distil.parents(self._passages)
         texts += [each.text for each in mentions.with_groups(dict.fromkeys(texts[::3]))]
         marks = (STYLED, ISLAND)
@@ -226,6 +221,11 @@ class Rebuild:
         file = self.checkpoints / f"{name.replace(' ', '-')}-{stamp(self._data, causes)}"
         log.info("%s: %s", "Already done" if file.exists() else "Working on", name)
         return remember(file, compute)
+
+
+def _fit(network: Network, draw: Draw, schedule: Schedule, seed: int, sampler: str) -> None:
+    workers = _workers() if sampler == "none" else 0  # a sampler reads the changing network
+    fit(network, lambda rng: oversampled(draw(rng), sampler, network), schedule, seed, workers)
 
 
 def _workers() -> int:

@@ -5,7 +5,7 @@ so whatever runs a model file runs it too.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,6 +24,7 @@ from tirai.model import Model, windowed
 from tirai.verdict import HEADS, LABELS
 from tirai_training import export
 from tirai_training.examples import in_share
+from tirai_training.ragged import batches
 
 log = logging.getLogger(__name__)
 
@@ -120,12 +121,6 @@ class _Windows:
         starts, lengths = starts[lengths > 0], lengths[lengths > 0]
         return cls(encoded, starts, lengths, model.window_logits(encoded, starts, lengths))
 
-    def batches(self, rng: np.random.Generator) -> Iterator[NDArray[np.intp]]:
-        """Every window once, in batches of like length."""
-        order = np.argsort(self.lengths + rng.random(len(self.lengths)))
-        for start in rng.permutation(range(0, len(order), BATCH)):
-            yield order[start : start + BATCH]
-
     def inputs(self, batch: NDArray[np.intp]) -> tuple[Tensor, Tensor]:
         vectors = self.encoded.padded(self.starts[batch], self.lengths[batch].max())
         return torch.from_numpy(vectors), torch.from_numpy(self.lengths[batch])
@@ -137,9 +132,8 @@ class _Windows:
 
 
 def screened(bundle: Bundle, texts: Sequence[str]) -> Bundle:
-    """`bundle`, which is calibrated already, with a screen fitted to its scores for `texts`."""
-    lstm = export.to_onnx(export.to_network(bundle))
-    plain = replace(bundle, network=lstm.SerializeToString())
+    """`bundle`, calibrated and without a screen, with one fitted to its scores for `texts`."""
+    lstm = onnx.load_from_string(bundle.network)
     thresholds = {
         name: logit([each[label] for label in LABELS]).astype(np.float32)
         for name, each in bundle.manifest["thresholds"].items()
@@ -148,7 +142,7 @@ def screened(bundle: Bundle, texts: Sequence[str]) -> Bundle:
     parts: dict[bool, list[str]] = {False: [], True: []}
     for text in texts:
         parts[in_share(text, HELD_BACK)].append(text)
-    learnt, held = _Windows.of(parts[False], plain), _Windows.of(parts[True], plain)
+    learnt, held = _Windows.of(parts[False], bundle), _Windows.of(parts[True], bundle)
     flagged = {name: held.margins(thresholds[name]) >= 0 for name in LOSSES}
     if not all(each.any() for each in flagged.values()):
         raise TiraiError("Too few of the texts are flagged to set a screen's cutoff by.")
@@ -166,14 +160,14 @@ def screened(bundle: Bundle, texts: Sequence[str]) -> Bundle:
 
 def _fitted(windows: _Windows, thresholds: NDArray[np.float32]) -> Screen:
     torch.manual_seed(0)
-    rng, screen = np.random.default_rng(0), Screen(windows.encoded.table.shape[1])
+    screen = Screen(windows.encoded.table.shape[1])
     logits = torch.from_numpy(windows.logits)
     wanted = torch.from_numpy(2 * windows.margins(thresholds)).sigmoid()
     epochs = max(EPOCHS, FEWEST_STEPS * BATCH // len(logits))
-    batches = [batch for _ in range(epochs) for batch in windows.batches(rng)]
+    steps = [batch for epoch in range(epochs) for batch in batches(windows.lengths, BATCH, epoch)]
     optimiser = torch.optim.AdamW(screen.parameters(), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, len(batches), pct_start=0.1)
-    for batch in batches:
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, len(steps), pct_start=0.1)
+    for batch in steps:
         suspicions, guesses = screen(*windows.inputs(batch))
         loss = functional.binary_cross_entropy_with_logits(
             suspicions, wanted[batch], pos_weight=torch.tensor(MISS_WEIGHT)
@@ -187,7 +181,7 @@ def _fitted(windows: _Windows, thresholds: NDArray[np.float32]) -> Screen:
 
 def _suspicions(screen: Screen, windows: _Windows) -> NDArray[np.float32]:
     suspicions = np.empty(len(windows.lengths), np.float32)
-    for batch in windows.batches(np.random.default_rng(0)):
+    for batch in batches(windows.lengths, BATCH):
         suspicions[batch] = screen(*windows.inputs(batch))[0].numpy()
     return suspicions
 

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import date
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -122,7 +122,7 @@ class _JsonLines(Writer):
     def _write(self, rows: Sequence[Mapping[str, Any]]) -> None:
         lines = list(map(_dump, rows))
         data = b"\n".join([*lines, b""])
-        foreign = b"".join(filterfalse(bytes.isascii, lines))
+        foreign = b"".join([line for line in lines if not line.isascii()])
         for character in "\x85\u2028\u2029":  # some readers end a line at these as well
             if character.encode() in foreign:
                 data = data.replace(character.encode(), b"\\u%04x" % ord(character))
