@@ -122,4 +122,5 @@ def _rebuild(
     examples = mix.build(own)
     if quick:
         examples.train = examples.train[:: plans.QUICK_STEP]
+        examples.contrasts = examples.contrasts[:: plans.QUICK_STEP]
     return Rebuild(examples, plan, load_settings().make_home() / "training").model()

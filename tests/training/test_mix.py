@@ -1,13 +1,13 @@
 import random
 import re
 
-from tirai_training import mix, sources, written
+from tirai_training import contrasts, mix, sources, written
 from tirai_training.examples import KINDS, fingerprint
 
 
 def test_nothing_held_out_is_learnt(corpora):
     built = mix.build()
-    learnt = {fingerprint(each.text) for each in built.train}
+    learnt = {fingerprint(each.text) for each in built.train + built.contrasts}
     development = {fingerprint(each.text) for each in built.tweets + built.comments}
     test0 = {fingerprint(each.text) for each in sources.read("test0")}
     assert len(test0) > 2500
@@ -29,5 +29,6 @@ def test_our_own_data_is_marked_and_well_formed():
     for path in [*written.TRAINING.rglob("*.txt"), *written.HELD_OUT.glob("*.txt")]:
         assert path.read_text(encoding="utf-8").startswith("# Model-written"), path
     rng = random.Random(0)
-    assert not [e for e in written.examples() if re.search("[{}]", written.filled(e, rng).text)]
+    ours = written.examples() + contrasts.examples()
+    assert not [e for e in ours if re.search("[{}]", written.filled(e, rng).text)]
     assert set(mix.model_labels().values()) <= KINDS.keys()

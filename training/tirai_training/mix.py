@@ -2,11 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from tirai_training import corpora, fragments, mentions, planted, sources, written
+from tirai_training import contrasts, corpora, fragments, mentions, planted, sources, written
 from tirai_training.examples import KINDS, Example, digest, fingerprint, in_share
 
 LABELLED = Path(__file__).with_name("labelled")
@@ -23,6 +23,7 @@ class Mix:
     comments: list[Example]  # a random sample of YouTube comments: abuse at its real share
     sentences: list[Example]  # model-written, apart from the training sentences
     respellings: dict[str, list[str]]  # formal to slang, and back
+    contrasts: list[Example] = field(default_factory=list)  # for the student alone
 
 
 @cache
@@ -84,7 +85,9 @@ def build(own_labels: bool = False) -> Mix:
     mix.train += mentions.with_groups(text for text in sources.friendly() if text in learnt)
     comments = [each.text for each in mix.train if each.source.startswith("yt-")]
     mix.train += planted.with_brands(list(filter(str.split, comments)))
-    if own_labels:
+    if not own_labels:
+        mix.contrasts = [e for e in contrasts.examples() if fingerprint(e.text) not in barred]
+    else:
         for example in mix.train + mix.comments + mix.sentences:
             if not example.source.startswith("ibrohim"):
                 example.labels = {k: v for k, v in example.labels.items() if k == "gambling"}

@@ -4,6 +4,7 @@ import logging
 import random
 import sys
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -62,12 +63,13 @@ class Rebuild:
         plan = self.plan
 
         def bundle() -> Bundle:
-            draw = self._draw(distil.taught(self.transfer_set, self.ensemble()))
+            taught = distil.taught(self.transfer_set, self.ensemble())
+            draw = self._draw(taught + list(map(copy, self.mix.contrasts)))
             network = self._bilstm(draw, plan.units, plan.schedule, 0, plan.oversampler)
             _fit(network, draw, plan.polish, 1, plan.oversampler)
             return export.to_bundle(network, self.tables)
 
-        return export.to_network(self._stage("the student", bundle, plan))
+        return export.to_network(self._stage("the student", bundle, plan, repr(self.mix.contrasts)))
 
     def ensemble(self) -> Logits:
         """The teachers' logits for the transfer set. A transformer counts as all the BiLSTMs do."""

@@ -11,6 +11,7 @@ from tirai_training.examples import KINDS, Example
 
 TRAINING = Path(__file__).with_name("written")
 DEVELOPMENT = TRAINING / "development"
+CONTRASTS = TRAINING / "contrasts"
 HELD_OUT = Path(__file__).with_name("heldout")
 
 GROUP_CATEGORIES = {
