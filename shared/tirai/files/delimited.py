@@ -122,6 +122,8 @@ def _rows(
         if not "".join(cells).strip():
             continue
         if len(cells) != width:
+            if cells == ["```"]:  # closes a table that was pasted from a chat
+                continue
             cells = _fit(cells, width, text_place, records)
         if len(names) != width:
             cells = [cells[place] for place in places]

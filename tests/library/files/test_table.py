@@ -124,6 +124,10 @@ def test_lines_do_not_depend_on_where_a_block_ends(monkeypatch):
     check()
 
 
+def test_a_table_pasted_with_its_code_fence_gains_no_row():
+    assert texts("```csv\nid,komentar\n1,halo\n2,mantap\n```\n") == ["halo", "mantap"]
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FileError, match="hilang.csv: No such file"):
         texts(tmp_path / "hilang.csv", None)
