@@ -1,9 +1,9 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/tirai && /opt/tirai/bin/pip install --no-cache-dir .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/tirai /opt/tirai
 RUN useradd --create-home --uid 1000 tirai && install -d -o tirai -m 700 /data
 USER tirai

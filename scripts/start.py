@@ -9,9 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+from environment import PROGRAMS, ROOT, VENV, prepare
+
 EXTENSION = ROOT / "extension"
 
 
@@ -23,12 +22,11 @@ def is_stale(stamp: Path, *sources: Path) -> bool:
 
 
 def install() -> None:
+    prepare()
     stamp = VENV / "tirai-installed"
     if not is_stale(stamp, ROOT / "pyproject.toml"):
         return
     print("Installing Tirai into .venv ...", flush=True)
-    if not shutil.which("pip", path=PROGRAMS):
-        subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     # Editable, so that `git pull` is a whole upgrade.
     subprocess.run([PROGRAMS / "python", "-m", "pip", "install", "-q", "-e", ROOT], check=True)
     stamp.touch()
@@ -46,15 +44,13 @@ def build_extension() -> None:
             subprocess.run([npm, *step, "--loglevel=error"], cwd=EXTENSION).returncode
             for step in steps
         ):
-            print("The extension was not built. It needs Node.js 20.19+: https://nodejs.org")
+            print("The extension was not built. It needs Node.js 26: https://nodejs.org")
             return
         stamp.touch()
     print(f"Browser extension: load {stamp.parent / 'chrome'} at chrome://extensions", flush=True)
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script runs before pip can say so
-        sys.exit("Tirai needs Python 3.11 or newer: https://www.python.org/downloads/")
     try:
         install()
     except subprocess.CalledProcessError:

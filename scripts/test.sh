@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the tests need, then runs every check. Needs Python 3.11 or 3.12 and Node.js 20.19+.
+# Installs what the tests need, then runs every check. Needs Python 3.14 and Node.js 26.
 # On Debian it installs the servers and browsers too; elsewhere it names the missing ones.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -47,10 +47,8 @@ install_programs() {
 }
 
 install_python() {
-  [ -x .venv/bin/pip ] || "${PYTHON:-python3}" -m venv .venv || return
-  # The tests run on the oldest torch that Tirai supports. It goes through pip, which honours
-  # a local index of CPU builds; uv is quicker for the rest.
-  .venv/bin/pip install -q --no-compile uv 'torch==2.13.0' &&
+  python3 scripts/environment.py &&
+    .venv/bin/pip install -q uv &&
     .venv/bin/uv pip install -q -p .venv -e '.[train,test]'
 }
 

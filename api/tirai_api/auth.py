@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from flask import Flask, current_app, g, request, session
 from flask_wtf.csrf import CSRFError
@@ -9,7 +10,6 @@ from flask_wtf.csrf import CSRFError
 from tirai_api import hosts
 from tirai_api.context import current
 from tirai_api.errors import Failure
-from tirai_api.limits import View
 from tirai_api.rates import RateLimiter
 from tirai_worker.keys import Key, Scope, digest_of, find_key
 
@@ -22,7 +22,9 @@ class Access:
     google: bool = False
 
 
-def needs(scope: Scope | None, *, google: bool = False) -> Callable[[View], View]:
+def needs[View: Callable[..., Any]](
+    scope: Scope | None, *, google: bool = False
+) -> Callable[[View], View]:
     def mark(view: View) -> View:
         vars(view)["access"] = Access(scope, google)
         return view

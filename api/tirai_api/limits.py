@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Annotated, Any, TypeVar
+from typing import IO, Annotated, Any
 
 from flask import Flask, Response, current_app, request
 from pydantic import Field
@@ -29,10 +29,9 @@ _STALL_SECONDS = 0.2
 
 # See `check_text`: pydantic refuses to measure a string that has a lone surrogate.
 Text = Annotated[str, Field(json_schema_extra={"maxLength": TEXT_CHARACTERS})]
-View = TypeVar("View", bound=Callable[..., Any])
 
 
-def body_limit(size: int) -> Callable[[View], View]:
+def body_limit[View: Callable[..., Any]](size: int) -> Callable[[View], View]:
     """Lets a view take a body of `size` bytes instead of `BODY_BYTES`."""
 
     def mark(view: View) -> View:

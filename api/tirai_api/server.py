@@ -82,7 +82,7 @@ def serve(
         server.serve(target_loader=partial(_load_app, settings, host), wrap_loader=False)
 
 
-def _load_app(settings: Settings, host: str) -> "Flask":
+def _load_app(settings: Settings, host: str) -> Flask:
     """Runs in each child."""
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     configure_logging(settings)
@@ -119,7 +119,7 @@ def _answers(address: str, port: int) -> bool:
         try:
             connection.request("GET", "/healthz")
             connection.getresponse()
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             return False
     return True
 

@@ -1,7 +1,5 @@
 """What the commands about scans share: options, following a scan, and showing one."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress

@@ -81,7 +81,7 @@ def login(
     typer.echo(f"{url.rstrip('/')}/login?token={token}")
 
 
-def _store() -> "Store":
+def _store() -> Store:
     from tirai_worker.store import open_store
 
     return open_store()

@@ -94,7 +94,7 @@ def _writable(output: Path | None, data: Path | None) -> Path:
 
 def _adapt(
     data: Path, model: Path | None, column: str | None, label: str | None, oversampler: str
-) -> "Bundle":
+) -> Bundle:
     from tirai.bundle import Bundle
     from tirai.model import model_path
     from tirai_training import report, user_labels
@@ -110,7 +110,7 @@ def _adapt(
 
 def _rebuild(
     oversampler: str, preprocessing: str | None, transformer: str | None, own: bool, quick: bool
-) -> "Bundle":
+) -> Bundle:
     from tirai.settings import load_settings
     from tirai_training import mix, plans
     from tirai_training.rebuild import Rebuild

@@ -48,7 +48,7 @@ class Bundle:
     network: bytes
 
     @classmethod
-    def read(cls, path: Path) -> "Bundle":
+    def read(cls, path: Path) -> Bundle:
         try:
             with zipfile.ZipFile(path) as archive:
                 manifest: Manifest = orjson.loads(archive.read("model.json"))

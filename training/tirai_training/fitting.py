@@ -34,7 +34,7 @@ class Epoch(NamedTuple):
 
     sentences: list[list[str]]
     targets: NDArray[np.float32]
-    blend: "Blend | None" = None
+    blend: Blend | None = None
 
 
 class Lesson(NamedTuple):
@@ -42,7 +42,7 @@ class Lesson(NamedTuple):
 
     texts: Numbered
     targets: NDArray[np.float32]
-    blend: "Blend | None"
+    blend: Blend | None
 
 
 Draw = Callable[[random.Random], Epoch]
@@ -86,7 +86,12 @@ def lessons(draw: Draw, epochs: int, seed: int, workers: int = 0) -> Iterator[Le
         return map(lesson, range(epochs))
     gc.freeze()  # or each worker's collector would copy the whole heap
     numbers: Any = range(epochs)
-    return iter(DataLoader(numbers, None, collate_fn=lesson, num_workers=min(workers, epochs)))
+    count = min(workers, epochs)
+    return iter(
+        DataLoader(
+            numbers, None, collate_fn=lesson, num_workers=count, multiprocessing_context="fork"
+        )
+    )
 
 
 def fit(network: Network, draw: Draw, schedule: Schedule, seed: int = 0, workers: int = 0) -> None:

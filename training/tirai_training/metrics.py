@@ -28,8 +28,8 @@ def figure(measure: str, statistic: Statistic, *columns: Flags) -> Figure:
     count, rng = len(columns[0]), np.random.default_rng(0)
     draws = (rng.integers(count, size=count) for _ in range(RESAMPLES))
     values = [statistic(*(column[rows] for column in columns)) for rows in draws]
-    low, high = np.percentile(values, [2.5, 97.5])
-    value, low, high = (round(100 * float(each), 2) for each in (statistic(*columns), low, high))
+    interval = np.percentile(values, [2.5, 97.5])
+    value, low, high = (round(100 * float(each), 2) for each in (statistic(*columns), *interval))
     return Figure(measure, value, low, high, count)
 
 

@@ -23,7 +23,7 @@ class Ragged:
     sizes: Integers
 
     @classmethod
-    def of(cls, rows: Iterable[Iterable[int]]) -> "Ragged":
+    def of(cls, rows: Iterable[Iterable[int]]) -> Ragged:
         values: list[int] = []
         ends = [0]
         for row in rows:
@@ -35,7 +35,7 @@ class Ragged:
     def starts(self) -> Integers:
         return self.sizes.cumsum() - self.sizes
 
-    def take(self, rows: Integers) -> "Ragged":
+    def take(self, rows: Integers) -> Ragged:
         return Ragged(self.values[self.places(rows)], self.sizes[rows])
 
     def places(self, rows: Integers) -> Integers:

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 Logits = NDArray[np.float32]
 
 NEIGHBOURED_WORDS = 20_000
@@ -95,7 +94,7 @@ class Rebuild:
 
         return self._teacher("transformer teacher", logits, self.plan.transformer_epochs)
 
-    def transformer(self) -> "Transformer":
+    def transformer(self) -> Transformer:
         """After masked-word training on the mix."""
         from tirai_training.transformer import Transformer
 
@@ -219,7 +218,7 @@ class Rebuild:
         plan = self.plan
         return self._stage(name, logits, self._shape, self._adapted, plan.copies, plan.epoch, cause)
 
-    def _stage(self, name: str, compute: Callable[[], T], *causes: Any) -> T:
+    def _stage[T](self, name: str, compute: Callable[[], T], *causes: Any) -> T:
         file = self.checkpoints / f"{name.replace(' ', '-')}-{stamp(self._data, causes)}"
         log.info("%s: %s", "Already done" if file.exists() else "Working on", name)
         return remember(file, compute)

@@ -114,7 +114,7 @@ class _Windows:
     logits: NDArray[np.float32]
 
     @classmethod
-    def of(cls, texts: Sequence[str], bundle: Bundle) -> "_Windows":
+    def of(cls, texts: Sequence[str], bundle: Bundle) -> _Windows:
         model = Model(bundle)
         encoded = model.encoder.encode(texts)
         starts, lengths, _ = windowed(encoded.lengths, bundle.manifest["windows"])
@@ -122,7 +122,7 @@ class _Windows:
         return cls(encoded, starts, lengths, model.window_logits(encoded, starts, lengths))
 
     def inputs(self, batch: NDArray[np.intp]) -> tuple[Tensor, Tensor]:
-        vectors = self.encoded.padded(self.starts[batch], self.lengths[batch].max())
+        vectors = self.encoded.padded(self.starts[batch], int(self.lengths[batch].max()))
         return torch.from_numpy(vectors), torch.from_numpy(self.lengths[batch])
 
     def margins(self, thresholds: NDArray[np.float32]) -> NDArray[np.float32]:

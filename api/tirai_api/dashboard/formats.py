@@ -26,7 +26,7 @@ def zone() -> tzinfo:
     if "zone" not in g:
         try:
             g.zone = ZoneInfo(request.cookies["tirai_zone"])
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             g.zone = datetime.now().astimezone().tzinfo
     return g.zone
 

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { originOf } from "../../src/address";
 import { batches } from "../../src/batches";
 import { MESSAGES } from "../../src/i18n";
@@ -15,7 +15,7 @@ test("an address is understood as people type it", () => {
   }
 });
 
-test("batches keep every item in order, within their limits", () => {
+test("batches keep every item in order, within their limits", async () => {
   const property = fc.property(fc.array(fc.nat(30)), (sizes) => {
     const made = [...batches(sizes, (size) => size, { count: 4, size: 20 })];
     expect(made.flat()).toEqual(sizes);
@@ -24,7 +24,7 @@ test("batches keep every item in order, within their limits", () => {
       if (batch.length !== 1) expect(batch.reduce((a, b) => a + b)).toBeLessThanOrEqual(20);
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a recent map forgets its oldest entry", () => {

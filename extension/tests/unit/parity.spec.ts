@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { DIST } from "../../scripts/paths";
 import type { Manifest } from "../../src/model/bundle";
 import { labelsOf } from "../../src/model/policy";
@@ -58,7 +58,7 @@ async function expectParity(rows: Row[]): Promise<void> {
   console.log(report.join("; "));
 }
 
-function generated(count: number): string[] {
+async function generated(count: number): Promise<string[]> {
   const { fold, vocabulary, aliases } = manifest().text;
   const pick = (items: string[]): fc.Arbitrary<string> =>
     fc.nat(items.length - 1).map((index) => items[index]!);
@@ -113,13 +113,14 @@ function generated(count: number): string[] {
     { weight: 30, arbitrary: fc.array(part, { maxLength: 10 }) },
     { weight: 1, arbitrary: fc.array(part, { minLength: 50, maxLength: 200, size: "max" }) },
   );
-  return fc.sample(text, { numRuns: count, seed: 5 }).map((parts) => parts.flat().join(""));
+  const samples = await fc.sample(text, { numRuns: count, seed: 5 });
+  return samples.map((parts) => parts.flat().join(""));
 }
 
 const pickOf = (items: string[], n: number): string => items[n % items.length]!;
 
 test("generated Unicode gets Python's tokens and labels", async () => {
-  await expectParity(python([], JSON.stringify(generated(4000))));
+  await expectParity(python([], JSON.stringify(await generated(4000))));
 });
 
 test("10,000 real comments get Python's tokens and labels", async () => {

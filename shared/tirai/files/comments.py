@@ -43,7 +43,7 @@ class FileComment:
 
 def read_comments(
     source: Readable, name: str | None = None, column: str | None = None
-) -> Generator[FileComment, None, None]:
+) -> Generator[FileComment]:
     """Each row of the file, in order."""
     with open_table(source, name, column) as table:
         text_column = table.text_column
@@ -94,5 +94,5 @@ def _moment(value: Any) -> datetime | None:
             return datetime.strptime(text, "%a %b %d %H:%M:%S %z %Y").astimezone(UTC)
         moment = datetime.fromisoformat(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         return None

@@ -115,7 +115,7 @@ def _plain(lines: Iterable[str]) -> Iterator[Row]:
 
 
 def _rows(
-    records: "_Records", layout: Layout, places: dict[int, str], text_place: int | None
+    records: _Records, layout: Layout, places: dict[int, str], text_place: int | None
 ) -> Iterator[Row]:
     width, names = layout.width, list(places.values())
     for cells in islice(records, layout.start, None):
@@ -130,7 +130,7 @@ def _rows(
         yield dict(zip(names, cells))  # noqa: B905 - equal by now, and the keyword is slow
 
 
-def _fit(cells: Cells, width: int, text_place: int | None, records: "_Records") -> Cells:
+def _fit(cells: Cells, width: int, text_place: int | None, records: _Records) -> Cells:
     """Pad a short row; mend a long one whose comment holds the delimiter without quotes."""
     if not filled(cells[width:]):
         return (cells + [""] * width)[:width]

@@ -34,7 +34,7 @@ def read_json(text: TextIO, column: str | None) -> Contents:
     return Contents(columns, sample, chain(sample, rows), fixed=False)
 
 
-def _records(scanner: "_Scanner", column: str | None) -> Iterator[Any]:
+def _records(scanner: _Scanner, column: str | None) -> Iterator[Any]:
     while first := scanner.peek():
         if first == "[":
             yield from scanner.array()
@@ -46,7 +46,7 @@ def _records(scanner: "_Scanner", column: str | None) -> Iterator[Any]:
                 yield scanner.value()
 
 
-def _object(scanner: "_Scanner", column: str | None) -> Any:
+def _object(scanner: _Scanner, column: str | None) -> Any:
     """Yield the records in the object ahead. Returns whether it was a record itself."""
     fields: Row = {}
     streamed = False
@@ -178,7 +178,7 @@ class _Scanner:
                 cut = error.pos > len(self._buffer) - 32 or error.msg.startswith("Unterminated")
                 if not (cut and self._fill()):
                     raise self._error(error.msg.lower().removesuffix(" at")) from None
-            except (RecursionError, ValueError):
+            except RecursionError, ValueError:
                 raise self._error("a value is too deep or too long") from None
             else:
                 # A number may go on in the next chunk.

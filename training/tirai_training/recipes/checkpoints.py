@@ -3,13 +3,11 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import joblib
 from tqdm import tqdm
-
-T = TypeVar("T")
 
 # Raise this when a change makes stored work stale.
 _FORMAT = 1
@@ -20,7 +18,7 @@ def stamp(*causes: Any) -> str:
     return str(joblib.hash((_FORMAT, causes), coerce_mmap=True))
 
 
-def remember(file: Path, compute: Callable[[], T]) -> T:
+def remember[T](file: Path, compute: Callable[[], T]) -> T:
     """The value stored in `file`; computed and stored first, whole or not at all, if absent."""
     if not file.exists():
         value = compute()
@@ -33,7 +31,7 @@ def remember(file: Path, compute: Callable[[], T]) -> T:
     return stored
 
 
-def progress(
+def progress[T](
     items: Iterable[T], title: str, total: int | None = None, done: int = 0
 ) -> Iterator[T]:
     """A bar on standard error, redrawn rarely when that is a log file."""

@@ -34,14 +34,14 @@ class Dataset:
     def hate(self) -> Array:
         return self.labels["hate"]
 
-    def __getitem__(self, rows: Array) -> "Dataset":
+    def __getitem__(self, rows: Array) -> Dataset:
         labels = {name: values[rows] for name, values in self.labels.items()}
         return replace(self, texts=self.texts[rows], labels=labels)
 
     def prepared(self, step: Callable[[str], str]) -> Array:
         return as_array(map(step, self.texts))
 
-    def standing_in(self, wanted: str, used: str) -> "Dataset":
+    def standing_in(self, wanted: str, used: str) -> Dataset:
         return replace(self, stand_ins=(*self.stand_ins, StandIn(wanted, used)))
 
 

@@ -30,7 +30,7 @@ class Schedule:
     oversampler: str = "none"
     train_vectors: bool = False
 
-    def hurried(self, epochs: int) -> "Schedule":
+    def hurried(self, epochs: int) -> Schedule:
         """For a quick run, whose few steps must be longer for anything to be learnt."""
         return replace(self, epochs=epochs, rate=8 * self.rate)
 
@@ -43,7 +43,7 @@ def fit(
     build: Callable[[int], nn.Module],
     output: Output,
     schedule: Schedule,
-) -> "Trained":
+) -> Trained:
     """Train `build(vector size)`. Validation rows are set aside before any oversampling."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)

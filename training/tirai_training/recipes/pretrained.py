@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,13 +13,11 @@ from tirai_training.recipes.checkpoints import progress, remember, stamp
 from tirai_training.recipes.experiment import Array
 from tirai_training.recipes.sequences import Sequences
 
-T = TypeVar("T")
-
 MOST_TOKENS = 80
 _BATCH = 64
 
 
-def load(loader: Callable[[str], T], chosen: str | None, *defaults: str) -> T | None:
+def load[T](loader: Callable[[str], T], chosen: str | None, *defaults: str) -> T | None:
     """The model that the user chose, which must load; or the first default that does, if any."""
     for name in [chosen] if chosen else defaults:
         try:
@@ -33,7 +30,7 @@ def load(loader: Callable[[str], T], chosen: str | None, *defaults: str) -> T | 
     return None
 
 
-def _in_batches(
+def _in_batches[T](
     work: Callable[[list[str]], list[T]], texts: Sequence[str], title: str, folder: Path
 ) -> list[T]:
     """`work` on each distinct text, in batches of similar length that are kept in `folder`."""

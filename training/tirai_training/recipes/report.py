@@ -109,7 +109,9 @@ def _markdown(rows: list[dict[str, Any]]) -> str:
     lines = [[_plain(name) for name in rows[0]], *([str(c) for c in r.values()] for r in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines
+    )
 
 
 def _plain(name: str) -> str:

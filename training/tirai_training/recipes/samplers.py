@@ -63,7 +63,7 @@ def oversample(name: str, features: Any, labels: NDArray[Any], seed: int = 0) ->
     identity = sparse.identity(len(rows), format="csr")
     try:
         weights = sampler.fit_resample(identity, labels)[0].tocsr()
-    except (RuntimeError, ValueError):
+    except RuntimeError, ValueError:
         if name != "adasyn":
             raise
         # ADASYN raises when its share for every row is zero: balanced or well-separated classes.

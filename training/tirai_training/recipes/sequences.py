@@ -34,7 +34,7 @@ class Sequences:
         rows = [[words[word] for word in text.split() if word in words] for text in texts]
         return cls.of(rows, vectors, width)
 
-    def __getitem__(self, rows: Array) -> "Sequences":
+    def __getitem__(self, rows: Array) -> Sequences:
         return Sequences(self.ids[rows], self.table)
 
     @property

@@ -25,7 +25,7 @@ class Outcome:
     training_accuracy: float
     curve: list[dict[str, float]]
     unlabelled_scores: Array | None
-    variants: tuple[tuple[str, "Outcome"], ...] = ()
+    variants: tuple[tuple[str, Outcome], ...] = ()
 
 
 def cross_validate(trials: list[Trial], options: Options) -> list[list[Outcome]]:

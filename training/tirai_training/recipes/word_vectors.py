@@ -24,10 +24,11 @@ class FastText:
 
     def __init__(self, model: Any, name: str) -> None:
         self._model, self.name = model, name
-        self._centre, self._spread = np.float32(0), np.float32(1)
+        self._centre: Array = np.zeros(1, np.float32)
+        self._spread = np.float32(1)
 
     @classmethod
-    def open(cls, name: str) -> "FastText":
+    def open(cls, name: str) -> FastText:
         """`name` is a .bin file, or a hub repository that holds model.bin."""
         if Path(name).is_file() or name.endswith(".bin"):
             return cls(fasttext.load_model(name), Path(name).name)
@@ -38,7 +39,7 @@ class FastText:
     @classmethod
     def learn(
         cls, data: datasets.Dataset, step: Callable[[str], str], quick: bool, size: int = 0
-    ) -> "FastText":
+    ) -> FastText:
         """Skip-gram vectors from corpus text that is not in `data`, preprocessed by `step`."""
         texts = datasets.outside_texts(data, quick)
         with tempfile.TemporaryDirectory() as folder:

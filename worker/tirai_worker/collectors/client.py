@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from tirai_worker.collectors.base import Page, Pause, Retry, ServiceError
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 TIMEOUT = 30.0
 NAMES = {"youtube": "YouTube", "x": "X"}
@@ -92,7 +91,7 @@ class Client:
     def close(self) -> None:
         raise NotImplementedError
 
-    def _signed(self, send: Callable[[], T]) -> T:
+    def _signed[T](self, send: Callable[[], T]) -> T:
         """Send, and once more with a renewed login if the service refuses the first."""
         if self.login:
             self._secret = self.login.token()

@@ -32,14 +32,14 @@ HOW_TO_GET_A_KEY = {
 }
 
 
-def open_youtube(settings: Settings, access: str | Login) -> "YouTubeClient":
+def open_youtube(settings: Settings, access: str | Login) -> YouTubeClient:
     """`access` is a key or a login."""
     from tirai_worker.collectors.youtube_client import YouTubeClient
 
     return YouTubeClient(access, (settings.youtube_api_url or YOUTUBE_ORIGIN).rstrip("/"))
 
 
-def open_x(settings: Settings, access: str | Login) -> "XClient":
+def open_x(settings: Settings, access: str | Login) -> XClient:
     from tirai_worker.collectors.x_client import XClient
 
     origin = (settings.x_api_url or X_ORIGIN).rstrip("/")

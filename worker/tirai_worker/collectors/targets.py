@@ -97,7 +97,7 @@ def _read(text: str) -> Target | None:
 def _is_file(text: str) -> bool:
     try:
         return Path(text).is_file()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

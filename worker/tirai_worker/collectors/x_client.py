@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 import tweepy
@@ -12,8 +12,6 @@ from requests.adapters import HTTPAdapter
 from tirai_worker.collectors.base import Pause, Retry, Skip
 from tirai_worker.collectors.client import TIMEOUT, Client, Json, Login, Unauthorized, silence
 from tirai_worker.collectors.services import HOW_TO_GET_A_KEY, POST_PRICE, USER_PRICE
-
-T = TypeVar("T")
 
 TWEEPY_ORIGIN = "https://api.twitter.com"
 _FIELDS = "author_id,conversation_id,created_at,note_tweet,referenced_tweets"
@@ -56,7 +54,7 @@ class XClient(Client):
         self._bought: set[tuple[int, str]] = set()
         self._day = datetime.now(UTC).date()
 
-    def call(self, method: Callable[..., T], *arguments: Any, **parameters: Any) -> T:
+    def call[T](self, method: Callable[..., T], *arguments: Any, **parameters: Any) -> T:
         """Call a method of `api` or `rules`."""
         return self._signed(lambda: self._execute(method, arguments, parameters))
 
@@ -88,7 +86,7 @@ class XClient(Client):
     def close(self) -> None:
         self.api.session.close()
 
-    def _execute(self, method: Callable[..., T], arguments: Any, parameters: Any) -> T:
+    def _execute[T](self, method: Callable[..., T], arguments: Any, parameters: Any) -> T:
         try:
             return method(*arguments, **parameters)
         except tweepy.HTTPException as error:

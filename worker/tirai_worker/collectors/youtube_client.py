@@ -108,7 +108,7 @@ class YouTubeClient(Client):
             details = [*body.get("errors", []), *body.get("details", [])]
             reasons = [str(detail["reason"]) for detail in details if "reason" in detail]
             words = str(body.get("message", ""))
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             reasons, words = [], ""
         said = self._quote(f"{status} {reasons[0] if reasons else ''}: {words}").rstrip(" :.")
         if status == 401:

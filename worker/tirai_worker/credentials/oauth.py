@@ -92,7 +92,7 @@ def save_client_file(store: Store, content: bytes | str) -> None:
         document = json.loads(content)
         client = document.get("installed") or document["web"]
         client_id, client_secret = str(client["client_id"]), str(client["client_secret"])
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise TiraiError(
             "This is not an OAuth client file. In Google Cloud, open Credentials, choose the "
             "OAuth client and download its JSON."

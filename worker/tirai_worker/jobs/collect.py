@@ -43,7 +43,7 @@ def collect(context: Context, target_id: int) -> None:
         reading = Reading(context, lease)
         try:
             outcome = _read(reading)
-        except (Lost, StoreError):
+        except Lost, StoreError:
             raise
         except Exception as error:
             outcome = _after_failure(reading, error)
@@ -75,7 +75,7 @@ def _read(reading: Reading) -> Outcome:
     return _outcome("running", run_at=after(wait))
 
 
-def _pages(reading: Reading) -> Generator[Page, None, None]:
+def _pages(reading: Reading) -> Generator[Page]:
     store, target, scan = reading.context.store, reading.target, reading.scan
     cursor = target.cursor or {}
     if target.platform == "file":

@@ -87,7 +87,7 @@ def group_name(key: int) -> str:
 def group_number(name: str) -> int:
     try:
         return int.from_bytes(int(name, 16).to_bytes(8), signed=True)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise TiraiError(f"{name[:40]!r} is not a group.") from None
 
 

@@ -1,13 +1,11 @@
 """Ids that come from users, which may be too large for a database."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 
 from tirai_worker.store.columns import MAX_ID
-
-T = TypeVar("T")
 
 
 def has_id(column: sa.ColumnElement[Any], value: int) -> sa.ColumnElement[bool]:
@@ -20,5 +18,5 @@ def among(column: sa.ColumnElement[Any], values: Iterable[int]) -> sa.ColumnElem
     return column.in_(sa.bindparam(None, fitting, sa.BigInteger, literal_execute=True))
 
 
-def in_steps(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
+def in_steps[T](items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))

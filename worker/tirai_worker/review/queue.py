@@ -49,7 +49,7 @@ class _Place(NamedTuple):
         return f"{self.severity!r}_{self.id}"
 
     @classmethod
-    def parse(cls, text: str | None) -> "_Place | None":
+    def parse(cls, text: str | None) -> _Place | None:
         if not text:
             return None
         try:
