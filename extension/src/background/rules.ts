@@ -1,6 +1,7 @@
 /** The user's own blocked words, allowed words and trusted authors. */
 
 import type { Encoder } from "../model/encoder";
+import { ISLAND } from "../model/text";
 import { STYLED } from "../model/words";
 import type { Settings } from "../settings";
 
@@ -77,7 +78,9 @@ export class Rules {
     const plain = this.encoder.folder.chunks(text).join(" ").toLowerCase();
     return {
       typed: spaced(plain.match(WORD) ?? []),
-      undone: spaced(this.encoder.tokens(text).filter((token) => token !== STYLED)),
+      undone: spaced(
+        this.encoder.tokens(text).filter((token) => token !== STYLED && token !== ISLAND),
+      ),
     };
   }
 

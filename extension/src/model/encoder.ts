@@ -34,7 +34,7 @@ export class Encoder {
 
   /** What the network reads for `text`. */
   tokens(text: string): string[] {
-    return this.folder.chunks(text).flatMap((chunk) => this.lexicon.tokens(chunk));
+    return this.folder.chunks(text, true).flatMap((chunk) => this.lexicon.tokens(chunk));
   }
 
   /** Adds the token's vector to `target` at `offset`. An unseen word's is the mean of its n-grams'. */
