@@ -7,7 +7,7 @@ from tirai_training.fitting import Schedule
 
 @dataclass(frozen=True)
 class Plan:
-    """The defaults built the shipped model."""
+    """The defaults rebuild the shipped model."""
 
     vocabulary: int = 40_000
     buckets: int = 80_000
