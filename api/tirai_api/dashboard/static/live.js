@@ -61,7 +61,7 @@ export async function markWords() {
 
 /** Run `step` again and again while the tab is seen, resting `rest` times as long as it took. */
 export async function repeat(step, rest) {
-  for (let taken = 0; ; ) {
+  for (let taken = 0; ;) {
     await new Promise((resume) => setTimeout(resume, Math.max(LEAST_PAUSE, rest * taken)));
     const began = performance.now();
     if (!document.hidden) await step();
