@@ -60,6 +60,7 @@ step node in_extension npm ci --no-audit --no-fund &
 stop_if_failed
 
 export PATH="$PWD/.venv/bin:$PATH" OMP_NUM_THREADS=1
+unset PYTHONDONTWRITEBYTECODE # or each process that a test starts compiles every library anew
 if [ -z "${TIRAI_CORPORA:-}" ]; then
   export TIRAI_CORPORA="$PWD/.corpora"
   if ! tirai corpora download >"$logs/corpora" 2>&1; then
