@@ -27,6 +27,7 @@ def main() -> None:
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(unknown)}")
     os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an install by pip has its bytecode
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.quick)

@@ -100,8 +100,15 @@ class Bench:
 
     @cached_property
     def library_rate(self) -> float:
-        """Comments a second through `tirai.classify`: the median of three fresh processes."""
-        return median(self.peer("tirai", self.size(TIMED_COMMENTS))["rate"] for _ in range(3))
+        """Comments a second through `tirai.classify`."""
+        return self.close_rates["tirai"]
+
+    @cached_property
+    def close_rates(self) -> dict[str, float]:
+        """Tirai's and fastText's, taken in turns so that a busy moment slows both."""
+        names, count = ("tirai", "fasttext"), self.size(TIMED_COMMENTS)
+        runs = [{name: self.peer(name, count)["rate"] for name in names} for _ in range(5)]
+        return {name: median(run[name] for run in runs) for name in names}
 
     def peer(self, name: str, count: int, *options: str) -> dict[str, Any]:
         """Time a classifier on `count` comments, in a process of its own."""

@@ -16,6 +16,7 @@ def run(bench: Bench) -> list[Table]:
     rows = [["**Tirai**", f"{rate:,.0f}", "", "", *_accuracy(bench.peer("tirai", 100, "--score"))]]
     for name, title, count, target in PEERS:
         peer = bench.peer(name, bench.size(count), "--score")
+        peer["rate"] = bench.close_rates.get(name, peer["rate"])
         ratio = rate / peer["rate"]
         goal = against(f"{target}x", ratio >= target) if target else ""
         shown = f"{ratio:,.{0 if ratio > 100 else 1 if ratio > 2 else 2}f}x"
@@ -30,7 +31,8 @@ def run(bench: Bench) -> list[Table]:
             rows,
             f"Raw text to verdict, by CPU time on one thread, on {len(timed):,} distinct YouTube "
             f"comments of {words:.0f} words on average (the two slowest get the first of them). "
-            "Each runs in a fresh process, with its model loaded and its caches empty. Tirai "
+            "Each runs in a fresh process, with its model loaded and its caches empty; Tirai "
+            "and fastText take turns five times, and their medians are shown. Tirai "
             "gives every label; the peers give hate alone.",
         )
     ]

@@ -4,7 +4,8 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from statistics import median
 from typing import Any
 
 from benchmarks.common import Bench, Table, against, tirai_command
@@ -14,21 +15,32 @@ from tirai_worker import exports, health, scans
 from tirai_worker.store import Store, open_store
 
 MILLION = 1_000_000
+EXPORTS = ("jsonl", "csv", "xlsx")
 
 
 def run(bench: Bench) -> list[Table]:
-    library, exported = bench.library_rate, []
+    library = bench.library_rate
+    exported: list[list[str]] = []
     rows: list[list[str]] = []
     with _servers() as (redis, postgres):
-        for name, size, workers, urls in (
-            ("Redis, 1 worker, PostgreSQL", 100_000, 1, (redis.url, postgres.new_database())),
-            ("Redis, 1 worker, SQLite", 100_000, 1, (redis.url, None)),
-            ("Redis, 2 workers, PostgreSQL", MILLION, 2, (redis.url, postgres.new_database())),
-            ("No Redis, SQLite", 100_000, 0, (None, None)),
+        for name, size, workers in (
+            ("Redis, 1 worker, PostgreSQL", 100_000, 1),
+            ("Redis, 1 worker, SQLite", 100_000, 1),
+            ("Redis, 2 workers, PostgreSQL", MILLION, 2),
+            ("No Redis, SQLite", 100_000, 0),
         ):
-            count, home = bench.size(size), bench.folder / f"scan-{len(rows)}"
-            store = open_store(Settings(home=home, redis_url=urls[0], database_url=urls[1]))
-            seconds = _scan(bench, store, count, workers)
+            count, times = bench.size(size), []
+            for attempt in range(1 if size == MILLION else 3):
+                settings = Settings(
+                    home=bench.folder / f"scan-{len(rows)}-{attempt}",
+                    redis_url=redis.url if workers else None,
+                    database_url=postgres.new_database() if "PostgreSQL" in name else None,
+                )
+                with closing(open_store(settings)) as store:
+                    times.append(_scan(bench, store, count, workers))
+                    if not (workers or exported):
+                        exported = [_export(bench, store, ending) for ending in EXPORTS]
+            seconds = median(times)
             rate, target = count / seconds, ""
             if workers == 1:
                 target = against("30% of the library", rate >= 0.3 * library)
@@ -36,17 +48,15 @@ def run(bench: Bench) -> list[Table]:
                 target = against("under 120 s", seconds < 120)
             figures = [f"{count:,}", f"{seconds:.1f}", f"{rate:,.0f}", f"{rate / library:.0%}"]
             rows.append([name, *figures, target])
-            if not workers:
-                exported = [_export(bench, store, ending) for ending in ("jsonl", "csv", "xlsx")]
-            store.close()
     return [
         Table(
             "Scans",
             ["Set-up", "Comments", "Seconds", "A second", "Of the library", "Target"],
             rows,
             "`tirai scan` on a CSV file of distinct comments with authors, timed from the start to "
-            "the end of the command, with freshly started workers. The servers share the cores, "
-            f"and PostgreSQL has its default settings. The library judged {library:,.0f} a second.",
+            "the end of the command, with freshly started workers: the median of three runs, or "
+            "one run of the million. The servers share the cores, and PostgreSQL has its default "
+            f"settings. The library judged {library:,.0f} a second.",
         ),
         Table("Exports of a scan", ["Format", "Comments", "Seconds"], exported, "From SQLite."),
     ]
