@@ -14,7 +14,7 @@ from tirai.verdict import LABELS, Sensitivity
 
 app = typer.Typer()
 
-BATCH = 2048
+BATCH = 8192
 Format = Literal["text", "jsonl", "json", "csv", "tsv", "xlsx"]
 
 

@@ -17,7 +17,7 @@ from tirai.words import Lexicon
 CACHED_CHUNKS = 300_000
 CACHED_UNSEEN_WORDS = 100_000
 LONGEST_CACHED_CHUNK = 64
-WORDS_A_STEP = 128  # of like length, so that little is padded
+WORDS_A_STEP = 512  # of like length, so that little is padded
 
 _pack = Struct("=i").pack
 

@@ -18,7 +18,7 @@ from tirai.policy import judge, to_scores
 from tirai.verdict import HEADS, SENSITIVITIES, Sensitivity, Verdict
 
 BLOCK = 8192  # comments encoded at a time
-BATCH_TOKENS = 2048  # tokens a run of the network: more, and its buffers leave the CPU's cache
+BATCH_TOKENS = 4096  # tokens a run of the network: more, and its buffers leave the CPU's cache
 EMPTY_LOGIT = -20.0  # for a comment without a token
 
 

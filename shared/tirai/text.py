@@ -37,7 +37,8 @@ class Folder:
                 text = self._reversed.sub(_as_displayed, text)
             text = text.translate(self._table)
             styled = bool(_STYLED.search(text))
-        text, spaced = self._spaced.subn(_dotted, " " + text)
+        if spaced := self._spaced.search(text := " " + text):  # cheaper than a `sub` that fails
+            text = self._spaced.sub(_dotted, text)
         if (styled or spaced) and marked and self._island and (before := self._island.match(text)):
             text = f"{before[0]}{ISLAND} {text[before.end() :]}"
         return text.split()

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NotRequired, TypedDict
 
 NUMBER = "0"  # a number that stands alone and is not in the vocabulary
@@ -128,11 +129,8 @@ class Lexicon:
 
     @cached_property
     def _words_by_length(self) -> dict[int, str]:
-        groups: dict[int, list[str]] = {}
-        for word in self.index:
-            if word.isascii() and word.isalpha():
-                groups.setdefault(len(word), []).append(" " + word)
-        return {length: "".join(words) for length, words in groups.items()}
+        groups = groupby(sorted(self.index, key=len), len)
+        return {length: " " + " ".join(words) for length, words in groups}
 
     def _spelled(self, letters: str) -> list[str]:
         """Letters typed apart may be one word, a brand, or a sentence without its spaces."""
