@@ -3,11 +3,13 @@
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tirai_training import written
 from tirai_training.examples import KINDS, Example
 
 WRITTEN_WEIGHT, THING_WEIGHT = 6, 0.6
+STATEMENT_WEIGHT = 120  # most of their words are slots, so each stands for thousands
 THINGS_A_SENTENCE = 3
 MOST_WORDS = 16
 _GROUP = re.compile(r"\{(?:kelompok|suku|agama|gender|lgbt|difabel)\}")
@@ -17,8 +19,13 @@ _PEOPLE = re.compile(
 
 
 def examples() -> list[Example]:
-    ours = written.examples(written.CONTRASTS)
-    return [*(Example(e.text, e.source, e.labels, WRITTEN_WEIGHT) for e in ours), *about_things()]
+    weights = {written.CONTRASTS: WRITTEN_WEIGHT, written.STATEMENTS: STATEMENT_WEIGHT}
+    ours = [
+        replace(each, weight=weight)
+        for folder, weight in weights.items()
+        for each in written.examples(folder)
+    ]
+    return [*ours, *about_things()]
 
 
 def about_things() -> Iterator[Example]:

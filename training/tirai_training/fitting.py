@@ -56,6 +56,7 @@ class Schedule:
     table_rate: float = 0.3
     dropout: float = 0.2
     adversarial: float = 0.0  # length of the worst-case nudge to a text's vectors
+    nudged_words: int = 1  # a shorter text gets less of it, or a word such as `tidak` would drown
 
 
 def device() -> torch.device:
@@ -143,7 +144,8 @@ def _backward(
     loss = masked_loss(network((vectors + nudge) * keep, lengths, schedule.dropout), targets)
     loss.backward(retain_graph=bool(schedule.adversarial))
     if nudge.grad is not None:
-        worst = functional.normalize(nudge.grad.flatten(1)).view_as(nudge) * schedule.adversarial
+        reach = schedule.adversarial * (lengths / schedule.nudged_words).clamp(max=1)
+        worst = functional.normalize(nudge.grad.flatten(1)).view_as(nudge) * reach[:, None, None]
         masked_loss(
             network((vectors + worst) * keep, lengths, schedule.dropout), targets
         ).backward()

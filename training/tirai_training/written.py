@@ -12,6 +12,7 @@ from tirai_training.examples import KINDS, Example
 TRAINING = Path(__file__).with_name("written")
 DEVELOPMENT = TRAINING / "development"
 CONTRASTS = TRAINING / "contrasts"
+STATEMENTS = TRAINING / "statements"
 HELD_OUT = Path(__file__).with_name("heldout")
 
 GROUP_CATEGORIES = {
