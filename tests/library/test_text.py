@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tirai.bundle import SHIPPED, Bundle
 from tirai.model import load_model
+from tirai.text import ISLAND, Folder
 from tirai_training.disguises import DISGUISES
 
 PLAIN = "dasar kamu goblok"
@@ -43,7 +45,7 @@ def tokens(text):
     ],
 )
 def test_a_disguise_gives_the_plain_tokens(disguised):
-    assert tokens(disguised) == PLAIN.split()
+    assert [each for each in tokens(disguised) if each != ISLAND] == PLAIN.split()
 
 
 @pytest.mark.parametrize("name", sorted(DISGUISES.keys() - {"no vowels", "asterisks"}))
@@ -69,6 +71,27 @@ def test_figures_brands_and_emoji(text, expected):
     assert tokens(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("main di 𝐌𝐀𝐖𝐀𝐑 𝟖𝟖 aja", "main di « mawar 88 aja"),
+        ("𝐌𝐀𝐖𝐀𝐑 paling seru", "« mawar paling seru"),
+        ("main di M A W A R T O T O aja", "main di « mawar toto aja"),
+        ("𝐦𝐚𝐢𝐧 𝐝𝐢 𝐬𝐢𝐧𝐢", "main di sini"),
+        ("main di sіni", "main di sini"),
+        ("main di « mawar »", "main di mawar"),
+    ],
+)
+def test_a_few_dressed_up_letters_among_plain_words_are_marked(text, expected):
+    assert " ".join(tokens(text)) == expected
+
+
+def test_a_model_file_without_the_island_pattern_reads_no_mark():
+    text = Bundle.read(SHIPPED).manifest["text"]
+    patterns = {name: each for name, each in text["patterns"].items() if name != "island"}
+    assert Folder(text["fold"], patterns).chunks("di 𝐌𝐀𝐖𝐀𝐑", marked=True) == ["di", "MAWAR"]
+
+
 @given(st.text(st.characters(codec=None)) | st.text("aA1 40*.@!$-\u202e𝐚"))
 def test_a_token_is_known_or_plain_letters(text):
     known = load_model().encoder.lexicon.index
@@ -82,7 +105,7 @@ def test_a_word_reads_the_same_whatever_punctuation_is_round_it(word):
 
 @pytest.mark.parametrize(
     "unit",
-    ["\u0301", "a", "a ", "a.", "1", "*", "a*", "@", "&amp;", "\u202e", "\0", "\ud800", "🐷"],
+    [*"\u0301a1*@\u202e\0\ud800🐷", "a ", "a.", "a*", "&amp;", "di 𝐚"],
 )
 def test_work_grows_in_step_with_length(unit):
     """Counted in calls, not seconds. A regular expression that backtracked would hang here."""

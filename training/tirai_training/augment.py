@@ -4,15 +4,14 @@ import random
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from tirai.text import ISLAND
 from tirai.verdict import LABELS
-from tirai.words import NUMBER, STYLED, TAG
+from tirai.words import NUMBER, TAG
 from tirai_training import written
 from tirai_training.disguises import DISGUISES
 from tirai_training.examples import Example, label_array
 from tirai_training.fitting import Epoch
 from tirai_training.planted import dressed
-from tirai_training.tables import BRAND_NUMBERS
+from tirai_training.tables import BRAND_NUMBERS, DRESS_MARKS
 
 # The other disguises leave the tokens as they were.
 _LOSSY = [DISGUISES[name] for name in ("digits", "bold", "spaced")]
@@ -99,7 +98,7 @@ class Augmenter:
         """Put an invented brand in place of the first `word` + `number`."""
         for end, token in enumerate(tokens):
             if end and token.startswith(TAG):
-                before = [each for each in tokens[: end - 1] if each not in (STYLED, ISLAND)]
+                before = [each for each in tokens[: end - 1] if each not in DRESS_MARKS]
                 brand = written.brand(rng)
                 if rng.random() < 0.7:
                     brand = dressed(brand, rng)

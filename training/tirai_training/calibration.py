@@ -21,11 +21,11 @@ COMMENT_WEIGHT, OTHER_WEIGHT = 1.0, 0.15
 # half are hateful, so it is too sure of that kind; `abusive` tells the two kinds apart.
 EVIDENCE = {"hate": ("hate", "abusive"), "abusive": ("abusive",), "gambling": ("gambling",)}
 
-# The lowest calibrated score that gives a label. `balanced` is set where about 1 in 200 harmless
+# The lowest calibrated score that gives a label. `balanced` is set where about 1 in 300 harmless
 # development comments is flagged. Only `lenient` asks that swearing be `aimed` at somebody.
 THRESHOLDS = {
     "lenient": {"hate": 0.75, "abusive": 0.7, "gambling": 0.8, "aimed": 0.5, "category": 0.4},
-    "balanced": {"hate": 0.5, "abusive": 0.5, "gambling": 0.4, "aimed": 0.0, "category": 0.4},
+    "balanced": {"hate": 0.55, "abusive": 0.65, "gambling": 0.4, "aimed": 0.0, "category": 0.4},
     "strict": {"hate": 0.3, "abusive": 0.25, "gambling": 0.15, "aimed": 0.0, "category": 0.4},
 }
 

@@ -15,7 +15,7 @@ from tirai.words import TextTables
 from tirai_training.network import Network
 
 LICENCE = "CC-BY-NC-SA-4.0"
-WINDOWS = Windows(size=48, stride=32, penalty=0.5)
+WINDOWS = Windows(size=48, stride=40, penalty=0.5)
 EVEN_ODDS = dict.fromkeys(("hate", "abusive", "gambling", "category"), 0.5) | {"aimed": 0.0}
 
 _ONNX_GATES, _TORCH_GATES = [0, 3, 1, 2], [0, 2, 3, 1]  # torch has i, f, g, o; ONNX i, o, f, g

@@ -17,7 +17,7 @@ class Plan:
 
     epoch: int = 80_000  # texts drawn
 
-    bilstm_teachers: int = 3
+    bilstm_teachers: int = 2
     teacher_schedule: Schedule = Schedule(
         epochs=28, batch=256, rate=8e-3, table_rate=0.07, dropout=0.15, adversarial=1.0
     )
@@ -26,9 +26,11 @@ class Plan:
     transformer_epochs: int = 7
     copies: int = 400_000  # mutated; a transformer rewords as many again
 
-    units: int = 64
+    units: int = 48
     schedule: Schedule = Schedule(epochs=100, batch=512, rate=8e-3, table_rate=0.1, dropout=0.05)
-    polish: Schedule = Schedule(epochs=42, batch=512, table_rate=0.03, dropout=0.1, adversarial=1.5)
+    polish: Schedule = Schedule(
+        epochs=42, batch=512, table_rate=0.03, dropout=0.1, adversarial=1.5, nudged_words=16
+    )
     oversampler: str = "none"
 
 

@@ -16,8 +16,7 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 
 from tirai.bundle import Bundle
-from tirai.text import ISLAND
-from tirai.words import STYLED, TextTables
+from tirai.words import TextTables
 from tirai_training import calibration, distil, export, mentions, tables, teachers, vectors
 from tirai_training.augment import Augmenter
 from tirai_training.examples import Example
@@ -30,7 +29,7 @@ from tirai_training.ragged import Numbered, numbered
 from tirai_training.recipes.checkpoints import remember, stamp
 from tirai_training.recipes.preprocessing import preprocessor
 from tirai_training.screen import screened
-from tirai_training.tables import Tokeniser
+from tirai_training.tables import DRESS_MARKS, Tokeniser
 
 if TYPE_CHECKING:
     from tirai_training.transformer import Transformer
@@ -52,10 +51,10 @@ class Rebuild:
     checkpoints: Path
 
     def model(self) -> Bundle:
-        """The student, calibrated, and screened on the mix and on an epoch's noised copies."""
+        """The student, calibrated, and screened on what it learnt from, noised copies too."""
         bundle = calibration.calibrated(self.student(), self.tables, self.mix)
         noised = map(" ".join, self._labelled(random.Random(0)).sentences)
-        texts = [*(each.text for each in self._passages), *noised]
+        texts = [*(each.text for each in self.transfer_set + self.mix.contrasts), *noised]
         return screened(bundle, texts)
 
     def student(self) -> Network:
@@ -190,8 +189,9 @@ class Rebuild:
         """The words of the texts that are copied, and of some of those with a group put in."""
         texts = distil.parents(self._passages)
         texts += [each.text for each in mentions.with_groups(dict.fromkeys(texts[::3]))]
-        marks = (STYLED, ISLAND)
-        words = {text: [w for w in self.tokens(text) if w not in marks] for text in set(texts)}
+        words = {
+            text: [w for w in self.tokens(text) if w not in DRESS_MARKS] for text in set(texts)
+        }
         return [words[text] for text in texts if words[text]]
 
     @cached_property

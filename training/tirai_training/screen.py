@@ -28,13 +28,13 @@ from tirai_training.ragged import batches
 
 log = logging.getLogger(__name__)
 
-WORD_UNITS, TEXT_UNITS = 32, 64
-EPOCHS, FEWEST_STEPS, BATCH, RATE = 12, 300, 256, 0.01
+WORD_UNITS, TEXT_UNITS = 32, 128
+EPOCHS, FEWEST_STEPS, BATCH, RATE = 20, 300, 256, 0.01
 MISS_WEIGHT = 10.0  # of stopping a flagged window, against passing a harmless one
-LOGITS_WEIGHT = 0.3  # of matching the LSTM's logits, against telling what to pass
+LOGITS_WEIGHT = 0.05  # of matching the LSTM's logits, against telling what to pass
 HELD_BACK = 0.15
 # The share of held-back flagged windows that the cutoff may stop. Unfamiliar text loses more.
-LOSSES = {"strict": 0.0005, "balanced": 0.0002}
+LOSSES = {"strict": 0.003, "balanced": 0.001}
 HEADROOM = 0.05  # between the highest logit of a stopped window and the lowest threshold
 
 # `Screen.forward`, and the choice. The LSTM's nodes go before the last node of `passing`.

@@ -45,6 +45,7 @@ PATTERNS = {
 }
 # These are words of their own, for a gambling brand whose number is typed apart.
 BRAND_NUMBERS = ("4d", "69", "77", "88", "99", "138", "168", "303", "777", "888", "999")
+DRESS_MARKS = (STYLED, ISLAND)  # tokens that say how a word was typed
 FEWEST_MISREAD = 40  # uses of a form's rarer readings
 _WITHOUT_VOWELS = DISGUISES["asterisks"], DISGUISES["no vowels"]
 _VOWELS = {"4": "a", "3": "e", "1": "i", "0": "o", "@": "a", "$": "s", "!": "i"}
@@ -141,7 +142,7 @@ def build_tables(texts: Iterable[str], keep: Iterable[str], size: int) -> TextTa
 
     ranked = [word for word, count in counts.most_common() if count > 1 and not is_stretched(word)]
     chosen = {*ranked[:size], *(word for word in kept if not is_stretched(word))}
-    vocabulary = [NUMBER, TAG, STYLED, ISLAND, *sorted(chosen, key=lambda w: (-counts[w], w))]
+    vocabulary = [NUMBER, TAG, *DRESS_MARKS, *sorted(chosen, key=lambda w: (-counts[w], w))]
     aliases: dict[str, str] = {}
     words = [word for word in vocabulary if word.isascii() and word.isalpha()]
     for word in words:
