@@ -78,7 +78,6 @@ step dashboard-lint in_extension npx biome check --config-path=biome.json \
   "$PWD"/api/tirai_api/dashboard/static/*.{js,css}
 step extension-build in_extension npm run build
 step extension-manifest in_extension npm run lint:firefox
-wait
 step extension-tests in_extension npm test &
 step pytest pytest -q -ra --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
 stop_if_failed
