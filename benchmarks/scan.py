@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from statistics import median
 from typing import Any
 
-from benchmarks.common import Bench, Table, against, tirai_command
+from benchmarks.common import TIMED_COMMENTS, Bench, Table, against, tirai_command
 from tests.fixtures import services
 from tirai.settings import Settings
 from tirai_worker import exports, health, scans
@@ -19,7 +19,6 @@ EXPORTS = ("jsonl", "csv", "xlsx")
 
 
 def run(bench: Bench) -> list[Table]:
-    library = bench.library_rate
     exported: list[list[str]] = []
     rows: list[list[str]] = []
     with _servers() as (redis, postgres):
@@ -29,24 +28,26 @@ def run(bench: Bench) -> list[Table]:
             ("Redis, 2 workers, PostgreSQL", MILLION, 2),
             ("No Redis, SQLite", 100_000, 0),
         ):
-            count, times = bench.size(size), []
+            count, times, shares = bench.size(size), [], []
             for attempt in range(1 if size == MILLION else 3):
                 settings = Settings(
                     home=bench.folder / f"scan-{len(rows)}-{attempt}",
                     redis_url=redis.url if workers else None,
                     database_url=postgres.new_database() if "PostgreSQL" in name else None,
                 )
+                library = bench.peer("tirai", bench.size(TIMED_COMMENTS))["rate"]
                 with closing(open_store(settings)) as store:
                     times.append(_scan(bench, store, count, workers))
+                    shares.append(count / times[-1] / library)
                     if not (workers or exported):
                         exported = [_export(bench, store, ending) for ending in EXPORTS]
-            seconds = median(times)
+            seconds, share = median(times), median(shares)
             rate, target = count / seconds, ""
             if workers == 1:
-                target = against("30% of the library", rate >= 0.3 * library)
+                target = against("30% of the library", share >= 0.3)
             elif count == MILLION:
                 target = against("under 120 s", seconds < 120)
-            figures = [f"{count:,}", f"{seconds:.1f}", f"{rate:,.0f}", f"{rate / library:.0%}"]
+            figures = [f"{count:,}", f"{seconds:.1f}", f"{rate:,.0f}", f"{share:.0%}"]
             rows.append([name, *figures, target])
     return [
         Table(
@@ -56,7 +57,7 @@ def run(bench: Bench) -> list[Table]:
             "`tirai scan` on a CSV file of distinct comments with authors, timed from the start to "
             "the end of the command, with freshly started workers: the median of three runs, or "
             "one run of the million. The servers share the cores, and PostgreSQL has its default "
-            f"settings. The library judged {library:,.0f} a second.",
+            "settings. The library is timed just before each run.",
         ),
         Table("Exports of a scan", ["Format", "Comments", "Seconds"], exported, "From SQLite."),
     ]
