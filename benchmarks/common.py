@@ -6,9 +6,8 @@ import random
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from tirai.files import open_table
@@ -97,18 +96,6 @@ class Bench:
                 texts = enumerate(self.many(count))
                 writer.writerows((f"c{n}", f"@penonton{n % 50_000}", text) for n, text in texts)
         return path
-
-    @cached_property
-    def library_rate(self) -> float:
-        """Comments a second through `tirai.classify`."""
-        return self.close_rates["tirai"]
-
-    @cached_property
-    def close_rates(self) -> dict[str, float]:
-        """Tirai's and fastText's, taken in turns so that a busy moment slows both."""
-        names, count = ("tirai", "fasttext"), self.size(TIMED_COMMENTS)
-        runs = [{name: self.peer(name, count)["rate"] for name in names} for _ in range(5)]
-        return {name: median(run[name] for run in runs) for name in names}
 
     def peer(self, name: str, count: int, *options: str) -> dict[str, Any]:
         """Time a classifier on `count` comments, in a process of its own."""

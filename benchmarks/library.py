@@ -1,5 +1,7 @@
 """`tirai.classify` beside its peers: speed on one core, and accuracy."""
 
+from statistics import median
+
 from benchmarks.common import TIMED_COMMENTS, Bench, Table, against
 
 # Name, title, comments timed, and how many times as fast Tirai should be.
@@ -12,11 +14,12 @@ PEERS = (
 
 
 def run(bench: Bench) -> list[Table]:
-    rate = bench.library_rate
+    close = _close_rates(bench)
+    rate = close["tirai"]
     rows = [["**Tirai**", f"{rate:,.0f}", "", "", *_accuracy(bench.peer("tirai", 100, "--score"))]]
     for name, title, count, target in PEERS:
         peer = bench.peer(name, bench.size(count), "--score")
-        peer["rate"] = bench.close_rates.get(name, peer["rate"])
+        peer["rate"] = close.get(name, peer["rate"])
         ratio = rate / peer["rate"]
         goal = against(f"{target}x", ratio >= target) if target else ""
         shown = f"{ratio:,.{0 if ratio > 100 else 1 if ratio > 2 else 2}f}x"
@@ -36,6 +39,13 @@ def run(bench: Bench) -> list[Table]:
             "gives every label; the peers give hate alone.",
         )
     ]
+
+
+def _close_rates(bench: Bench) -> dict[str, float]:
+    """Tirai's and fastText's, taken in turns so that a busy moment slows both."""
+    names, count = ("tirai", "fasttext"), bench.size(TIMED_COMMENTS)
+    runs = [{name: bench.peer(name, count)["rate"] for name in names} for _ in range(5)]
+    return {name: median(run[name] for run in runs) for name in names}
 
 
 def _accuracy(peer: dict[str, float]) -> list[str]:

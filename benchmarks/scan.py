@@ -22,18 +22,18 @@ def run(bench: Bench) -> list[Table]:
     exported: list[list[str]] = []
     rows: list[list[str]] = []
     with _servers() as (redis, postgres):
-        for name, size, workers in (
-            ("Redis, 1 worker, PostgreSQL", 100_000, 1),
-            ("Redis, 1 worker, SQLite", 100_000, 1),
-            ("Redis, 2 workers, PostgreSQL", MILLION, 2),
-            ("No Redis, SQLite", 100_000, 0),
+        for name, size, workers, on_postgres in (
+            ("Redis, 1 worker, PostgreSQL", 100_000, 1, True),
+            ("Redis, 1 worker, SQLite", 100_000, 1, False),
+            ("Redis, 2 workers, PostgreSQL", MILLION, 2, True),
+            ("No Redis, SQLite", 100_000, 0, False),
         ):
             count, times, shares = bench.size(size), [], []
             for attempt in range(1 if size == MILLION else 3):
                 settings = Settings(
                     home=bench.folder / f"scan-{len(rows)}-{attempt}",
                     redis_url=redis.url if workers else None,
-                    database_url=postgres.new_database() if "PostgreSQL" in name else None,
+                    database_url=postgres.new_database() if on_postgres else None,
                 )
                 library = bench.peer("tirai", bench.size(TIMED_COMMENTS))["rate"]
                 with closing(open_store(settings)) as store:
